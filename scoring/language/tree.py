@@ -1,0 +1,140 @@
+"""A review's dependency tree: built once from the spaCy parse, stored, and scored without a parser."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import msgspec
+
+from scoring.language import parser
+from scoring.language.stanford import ROOT, collapse
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+__all__ = ["ROOT", "Concept", "Tree"]
+
+
+class Concept(NamedTuple):
+    """A disorder term in the text, in code points."""
+
+    start: int
+    end: int
+    id: str
+    name: str
+    type: str
+
+
+class Tree(msgspec.Struct, frozen=True, gc=False):
+    """Columns with one item for each word (punctuation included, whitespace not), in the text's order."""
+
+    text: str
+    starts: tuple[int, ...]
+    ends: tuple[int, ...]
+    words: tuple[str, ...]  # in lower case, with contractions spelt out: "didnt" is "do", "not"
+    lemmas: tuple[str, ...]
+    tags: tuple[str, ...]  # Penn Treebank
+    heads: tuple[int, ...]  # a word's index, or ROOT
+    relations: tuple[str, ...]  # collapsed Stanford dependencies
+    subjects: tuple[int, ...]  # a predicate's own subject or the one that it shares, or ROOT
+    depths: tuple[int, ...]  # steps up to the sentence's root
+    unknown: tuple[int, ...]  # the words that no dictionary has: names and misspellings
+    concepts: tuple[Concept, ...]
+
+    @classmethod
+    def from_doc(cls, doc: "Doc", text: str, concepts: Iterable[Concept] = ()) -> "Tree":
+        """`doc` is what `parser.parse` made of `text`."""
+        tokens = [token for token in doc if not token.is_space]
+        position = {token.i: index for index, token in enumerate(tokens)}
+        heads = []
+        for token in tokens:
+            head = token.head
+            while head.is_space and head.head.i != head.i:
+                head = head.head
+            heads.append(ROOT if head.i == token.i else position.get(head.i, ROOT))
+        words = tuple(token.norm_.lower() for token in tokens)
+        lemmas = tuple(
+            word if word != token.lower_ and token.lemma_ == token.text else token.lemma_.lower()
+            for word, token in zip(words, tokens, strict=True)
+        )
+        tags = tuple(token.tag_ for token in tokens)
+        graph = collapse(words, lemmas, tags, heads, [token.dep_ for token in tokens])
+        known = parser.dictionary()
+        return cls(
+            text=text,
+            starts=tuple(token.idx for token in tokens),
+            ends=tuple(token.idx + len(token) for token in tokens),
+            words=words,
+            lemmas=lemmas,
+            tags=tags,
+            heads=tuple(graph.heads),
+            relations=tuple(graph.relations),
+            subjects=graph.subjects(),
+            depths=graph.depths(),
+            unknown=tuple(
+                index
+                for index, word in enumerate(words)
+                if word not in known and lemmas[index] not in known and word.isalpha()
+            ),
+            concepts=tuple(concepts),
+        )
+
+    def within(self, start: int, end: int) -> range:
+        """The words of a clause: those that begin inside its span."""
+        return range(bisect_left(self.starts, start), bisect_left(self.starts, end))
+
+    def to_bytes(self) -> bytes:
+        """Leaves out the text, which the review already stores."""
+        return msgspec.msgpack.encode(
+            _Stored(
+                self.starts,
+                self.ends,
+                _changes(_spellings(self.text, self.starts, self.ends), self.words),
+                _changes(self.words, self.lemmas),
+                self.tags,
+                self.heads,
+                self.relations,
+                self.subjects,
+                self.depths,
+                self.unknown,
+                self.concepts,
+            )
+        )
+
+    @classmethod
+    def from_bytes(cls, data: bytes, text: str) -> "Tree":
+        starts, ends, word_changes, lemma_changes, *columns = _decode(data)
+        words = _changed(_spellings(text, starts, ends), word_changes)
+        return cls(text, starts, ends, words, _changed(words, lemma_changes), *columns)  # type: ignore[arg-type]
+
+
+class _Stored(NamedTuple):
+    starts: tuple[int, ...]
+    ends: tuple[int, ...]
+    words: dict[int, str]  # where they differ from the text
+    lemmas: dict[int, str]  # where they differ from the words
+    tags: tuple[str, ...]
+    heads: tuple[int, ...]
+    relations: tuple[str, ...]
+    subjects: tuple[int, ...]
+    depths: tuple[int, ...]
+    unknown: tuple[int, ...]
+    concepts: tuple[Concept, ...]
+
+
+_decode = msgspec.msgpack.Decoder(_Stored).decode
+
+
+def _spellings(text: str, starts: Sequence[int], ends: Sequence[int]) -> list[str]:
+    return [text[start:end].lower() for start, end in zip(starts, ends, strict=True)]
+
+
+def _changes(old: Sequence[str], new: Sequence[str]) -> dict[int, str]:
+    return {index: word for index, word in enumerate(new) if word != old[index]}
+
+
+def _changed(old: Sequence[str], changes: dict[int, str]) -> tuple[str, ...]:
+    new = list(old)
+    for index, word in changes.items():
+        new[index] = word
+    return tuple(new)
