@@ -1,0 +1,76 @@
+"""The codings format: one review by one author, as a line of JSON or as a row for each clause."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from annotation.clauses import RESERVED_KEYS, Clause, tidy
+from annotation.errors import Refusal
+from annotation.files.columns import guess_columns
+from annotation.files.reviews import Record, open_reviews, read_rows
+from annotation.files.rows import Row, Table, as_text
+
+ENCODER = msgspec.json.Encoder()
+
+
+def read_codings(path: Path) -> Iterator[Record]:
+    """Every review that is not blank. Its clauses tile its text, or are None if the line has none."""
+    for _, read in read_coded_rows(open_reviews(path), path.name):
+        if isinstance(read, Record):
+            yield read
+
+
+def read_coded_rows(table: Table, file_name: str) -> Iterator[tuple[Row, Record | str]]:
+    for row, read in read_rows(table, guess_columns(table)):
+        if isinstance(read, Record):
+            read.coder = read.coder or Path(file_name).stem
+            try:
+                read.clauses = list(map(_spelt_out, tidy(read.text, read.clauses))) if read.clauses else None
+            except Refusal as fault:
+                raise Refusal(f"{row.place}: {fault}") from None
+        yield row, read
+
+
+def _spelt_out(clause: Clause) -> Clause:
+    """Labels are text, even where a file has numbers for them, and null is no answer."""
+    spelt: Clause = {}
+    for key, value in clause.items():
+        if key in RESERVED_KEYS:
+            spelt[key] = value
+        elif isinstance(value, dict):
+            raise Refusal(
+                f"A clause's “{key}” must be a label or a list of labels. Other data goes in “meta”."
+            )
+        elif isinstance(value, list):
+            spelt[key] = [as_text(label).strip() for label in value]
+        elif label := as_text(value).strip():
+            spelt[key] = label
+    return spelt
+
+
+def to_json(record: Record) -> dict[str, Any]:
+    """A record as a line of a codings file, without the keys that it has nothing for."""
+    rating = int(record.rating) if record.rating is not None and record.rating % 1 == 0 else record.rating
+    line = {
+        "id": record.id,
+        "drug": record.drug,
+        "condition": record.condition,
+        "rating": rating,
+        "rating_scale": record.rating_scale,
+        "coder": record.coder,
+        "text": record.text,
+        "sections": record.sections,
+        "clauses": record.clauses,
+    }
+    return {key: value for key, value in line.items() if value or value == 0}
+
+
+def json_lines(lines: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    for line in lines:
+        encoded = ENCODER.encode(line)
+        if not encoded.isascii():  # many readers take these three for the end of a line
+            for character in "\x85\u2028\u2029":
+                encoded = encoded.replace(character.encode(), b"\\u%04x" % ord(character))
+        yield encoded + b"\n"

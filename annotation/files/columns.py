@@ -1,0 +1,111 @@
+"""Guessing which of a table's columns hold a review's text, drug, condition, rating and id."""
+
+import re
+from itertools import islice
+
+import msgspec
+
+from annotation.errors import Refusal
+from annotation.files import names
+from annotation.files.names import find, plain
+from annotation.files.ratings import USUAL_SCALES, parse_rating
+from annotation.files.rows import Table
+
+SAMPLE_ROWS = 200
+WORD = re.compile(r"[^\W\d_]{2,}")
+SCALE_IN_NAME = re.compile(r"(?:[01]\s*(?:-|–|to)\s*|of\s*|/\s*)([1-9]\d{0,2})\b")
+
+# A slice of a site's reviews may hold no high rating, so its scale goes by the site's columns.
+SITE_SCALES = {
+    "Drugs.com": ({"drugname", "review", "rating", "usefulcount"}, 10),
+    "Druglib": ({"urldrugname", "rating"}, 10),
+    "WebMD": ({"easeofuse", "effectiveness", "satisfaction"}, 5),
+    "AskaPatient": ({"reason", "sideeffects", "comments", "rating"}, 5),
+}
+
+
+class Columns(msgspec.Struct, frozen=True):
+    """Which column holds what. Those not named here are kept beside the review."""
+
+    text: tuple[str, ...]
+    id: str | None = None
+    drug: str | None = None
+    condition: str | None = None
+    rating: str | None = None
+    rating_scale: int | None = None  # the best rating possible
+
+    @property
+    def used(self) -> list[str]:
+        return [name for name in (*self.text, self.id, self.drug, self.condition, self.rating) if name]
+
+    def check(self, table: Table) -> None:
+        if not self.text:
+            shown = ", ".join(f"“{column[:40]}”" for column in table.columns[:12])
+            raise Refusal(f"None of the columns ({shown}) holds the review text. Name that one “review”.")
+        for name in self.used:
+            if name not in table.columns:
+                raise Refusal(f"The file has no column “{name}”.")
+            if self.used.count(name) > 1:
+                raise Refusal(f"The column “{name}” is chosen for two things.")
+
+
+def guess_columns(table: Table) -> Columns:
+    rows = list(islice(table, SAMPLE_ROWS))
+    samples = {
+        column: [cell for row in rows if (cell := row.text(column).strip())] for column in table.columns
+    }
+    id = find(samples, *names.ID) or _index_column(samples)
+    drug, condition = find(samples, *names.DRUG), find(samples, *names.CONDITION)
+    rating = find(samples, *names.RATING)
+    rest = {column: cells for column, cells in samples.items() if column not in (id, drug, condition, rating)}
+    return Columns(_text_columns(rest), id, drug, condition, rating, guess_scale(table, rating))
+
+
+def guess_scale(table: Table, rating: str | None) -> int | None:
+    if not rating:
+        return None
+    if stated := SCALE_IN_NAME.search(rating):
+        return int(stated[1])
+    spelt = {plain(column) for column in table.columns}
+    for signature, scale in SITE_SCALES.values():
+        if signature <= spelt:
+            return scale
+    # Every row counts, since the file may be sorted by rating. A stray 99 for "missing" does not.
+    values = sorted(parsed[0] for row in table if (parsed := parse_rating(row.text(rating))))
+    high = values[len(values) * 99 // 100] if values else 0
+    return next((scale for scale in USUAL_SCALES if high <= scale), None)
+
+
+def _index_column(samples: dict[str, list[str]]) -> str | None:
+    """pandas and R save their row labels in a first column with no name."""
+    first, cells = next(iter(samples.items()))
+    unnamed = first in (names.unnamed(1), "Unnamed: 0")
+    return first if unnamed and cells and len(set(cells)) == len(cells) and _words(cells) < 2 else None
+
+
+def _text_columns(samples: dict[str, list[str]]) -> tuple[str, ...]:
+    # A column called "reviews" may be a count of them.
+    counts = {column for column, cells in samples.items() if cells and all(map(str.isdigit, cells))}
+    if whole := find(samples, "text") or find([c for c in samples if c not in counts], *names.TEXT):
+        return (whole,)
+    prose = {column: cells for column, cells in samples.items() if _words(cells) and not _is_category(cells)}
+    sections = tuple(
+        column
+        for column in prose
+        if (plain(column) in names.SECTION or plain(column).endswith("review"))
+        and not find(samples, plain(column) + "review")  # Druglib's `sideEffects` is a grade
+    )
+    if sections:
+        return sections
+    wordiest = max(prose, key=lambda column: _words(prose[column]), default=None)
+    return (wordiest,) if wordiest and _words(prose[wordiest]) >= 3 else ()
+
+
+def _words(cells: list[str]) -> float:
+    """How many words a cell has on average. An address or a nested record has none."""
+    prose = (cell for cell in cells if not cell.startswith(("http://", "https://", "{", "[{")))
+    return sum(len(WORD.findall(cell[:2000])) for cell in prose) / (len(cells) or 1)
+
+
+def _is_category(cells: list[str]) -> bool:
+    return len(cells) >= 20 and len(set(cells)) <= len(cells) / 4

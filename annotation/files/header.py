@@ -1,0 +1,91 @@
+"""Finding the column names in a grid of cells, below any title."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import median
+
+from annotation.errors import Refusal
+from annotation.files import limits, names
+from annotation.files.encoding import NOT_A_TABLE
+from annotation.files.rows import Row
+
+HEAD_ROWS = 50  # how far down the header may be
+LOOKS_LIKE_DATA = re.compile(r"\s*(?:[\d.,]+|\S+\s.*[.!])\s*", re.DOTALL)
+
+Line = tuple[int, list[str]]  # a row's number and cells
+
+
+@dataclass(frozen=True)
+class Header:
+    number: int
+    cells: list[str]
+    known: int  # how many of its names we know
+    titled: bool  # whether anything stands above it
+    widths: Counter[int]  # of the rows below it
+
+    @property
+    def fit(self) -> tuple[int, bool, float]:
+        """The better a separator or a sheet suits the file, the higher this sorts."""
+        several = len(self.cells) > 1
+        return self.known, several, several and self.widths[len(self.cells)] / (self.widths.total() or 1)
+
+    @property
+    def notes(self) -> list[str]:
+        if not self.titled:
+            return []
+        return [f"The column names are in row {self.number}. What stands above them was not read."]
+
+    def columns(self) -> list[str]:
+        """A distinct name for each column, up to the last that has one."""
+        if "\0" in "".join(self.cells):
+            raise Refusal(NOT_A_TABLE)
+        if not self.known and any(LOOKS_LIKE_DATA.fullmatch(cell) for cell in self.cells):
+            raise Refusal(
+                f"Row {self.number} holds data, not column names. "
+                "Add a row of names above it, such as “drug” and “review”."
+            )
+        width = max(position for position, cell in enumerate(self.cells, 1) if cell.strip())
+        if width > limits.COLUMNS:
+            raise Refusal(f"Row {self.number} has {width:,} columns. The limit is {limits.COLUMNS:,}.")
+        columns: list[str] = []
+        for position, cell in enumerate(self.cells[:width], 1):
+            name = " ".join(cell.split()) or names.unnamed(position)
+            while name in columns:
+                name += f" ({position})"
+            columns.append(name)
+        return columns
+
+
+def find_header(head: Iterable[Line]) -> Header | None:
+    """The row with the most names that we know or, failing that, the first that is not a title."""
+    lines = [(number, cells) for number, cells in head if _filled(cells)]
+    if not lines:
+        return None
+    usual = median(_filled(cells) for _, cells in lines)
+
+    def rank(index: int) -> tuple[bool, int, int]:
+        cells = lines[index][1]
+        known, filled = _known(cells), _filled(cells)
+        return known > 1 or filled >= usual / 2, known, filled if known else 0
+
+    index = max(range(len(lines)), key=rank)
+    number, cells = lines[index]
+    return Header(number, cells, _known(cells), index > 0, Counter(len(row) for _, row in lines[index + 1 :]))
+
+
+def to_row(number: int, cells: list[str], columns: list[str]) -> Row:
+    named = dict(zip(columns, cells, strict=False))
+    for position in range(len(columns), len(cells)):
+        if cells[position].strip():
+            named[names.unnamed(position + 1)] = cells[position]
+    return Row(f"Row {number}", named)
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(bool(cell.strip()) for cell in cells)
+
+
+def _known(cells: list[str]) -> int:
+    return len(names.KNOWN.intersection(names.plain(cell) for cell in cells if len(cell) < 60))

@@ -1,0 +1,12 @@
+"""How much a file may hold. Each limit is well above what real collections of reviews need."""
+
+MEGABYTE = 1_000_000
+
+FILE_BYTES = 1_000 * MEGABYTE
+UNPACKED_WORKBOOK_BYTES = 1_000 * MEGABYTE
+JSON_VALUE_CHARACTERS = 250_000_000  # one record, or an object that wraps them all
+JSON_NESTING = 32
+COLUMNS = 2_000
+CELL_CHARACTERS = 1_000_000
+REVIEW_CHARACTERS = 50_000
+NAME_CHARACTERS = 500  # an id, drug, condition or coder
