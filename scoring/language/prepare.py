@@ -1,0 +1,75 @@
+"""From a review's text to its tree, medical terms, sentences, clauses and suggested aspects."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+from msgspec.structs import replace
+
+from annotation.clauses import Span, cut, inside_characters
+from scoring.language import concepts, parser
+from scoring.language.aspects import tag_aspects
+from scoring.language.review import Review
+from scoring.language.sentences import sentence_starts
+from scoring.language.splitter import clause_starts, split_hints
+from scoring.language.tree import Tree
+
+BATCH = 32
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Prepared:
+    tree: Tree
+    sentences: list[Span]
+    clauses: list[Span]
+    aspects: list[str]  # one for each clause
+    split_hints: list[int]  # where else a coder may want to start a clause, likeliest first
+
+
+@dataclass(frozen=True)
+class Failed:
+    error: str
+
+
+def prepare(reviews: Iterable[Review]) -> Iterator[Prepared | Failed]:
+    """One result for each review, in order and lazily. A missing model is a Refusal, not a failed review."""
+    pending = iter(reviews)
+    while batch := list(islice(pending, BATCH)):
+        parser.load()
+        concepts.linker()
+        yield from _isolating_failures(batch)
+
+
+def _isolating_failures(batch: Sequence[Review]) -> list[Prepared | Failed]:
+    try:
+        trees = parse([review.text for review in batch])
+        return [suggest(tree, review) for tree, review in zip(trees, batch, strict=True)]
+    except Exception as error:
+        if len(batch) > 1:
+            return [result for review in batch for result in _isolating_failures([review])]
+        log.debug("A review could not be prepared.", exc_info=True)
+        return [Failed(f"{type(error).__name__}: {error}")]
+
+
+def parse(texts: Sequence[str]) -> list[Tree]:
+    """Trees with their medical terms."""
+    link = concepts.linker()
+    trees = map(Tree.from_doc, parser.parse(texts), texts)
+    return [replace(tree, concepts=tuple(link(tree))) for tree in trees]
+
+
+def suggest(tree: Tree, review: Review) -> Prepared:
+    text = tree.text
+    edges = sorted({0, len(text), *(section["start"] for section in review.sections)})
+    sentences = cut(text, (start for part in pairwise(edges) for start in sentence_starts(tree, *part)))
+    ranges = [tree.within(*sentence) for sentence in sentences]
+    starts = {start for start, _ in sentences}
+    starts.update(tree.starts[word] for sentence in ranges for word in clause_starts(tree, sentence))
+    clauses = cut(text, starts)
+    taken = starts | inside_characters(text)
+    hints = (tree.starts[word] for _, word in sorted(hint for s in ranges for hint in split_hints(tree, s)))
+    aspects = tag_aspects(tree, clauses, review.drug, review.condition, review.sections)
+    return Prepared(tree, sentences, clauses, aspects, [hint for hint in hints if hint not in taken])

@@ -1,0 +1,25 @@
+"""What the language engine needs to know of a review. Never its rating."""
+
+from collections.abc import Sequence
+from typing import Protocol, TypedDict
+
+
+class Section(TypedDict):
+    """The part of a review's text that came from one column of its file."""
+
+    name: str
+    start: int
+    end: int
+
+
+class Review(Protocol):
+    """A database row, a file's record or anything else with these attributes."""
+
+    @property
+    def text(self) -> str: ...
+    @property
+    def drug(self) -> str: ...
+    @property
+    def condition(self) -> str: ...
+    @property
+    def sections(self) -> Sequence[Section]: ...
