@@ -52,10 +52,14 @@ def one_row_per_coding(table: Table) -> Table:
     return replace(table, columns=[*shared, "clauses"], read=rows)
 
 
+def parse_offset(cell: str) -> int | None:
+    return int(match[1]) if (match := OFFSET.fullmatch(cell)) else None
+
+
 def _offset(row: Row, column: str) -> int:
-    if not (match := OFFSET.fullmatch(row.text(column))):
+    if (offset := parse_offset(row.text(column))) is None:
         raise Refusal(f"{row.place}: “{column}” must be a whole number.")
-    return int(match[1])
+    return offset
 
 
 def _decoded(row: Row, column: str | None) -> Any:

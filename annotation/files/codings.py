@@ -6,8 +6,9 @@ from typing import Any
 
 import msgspec
 
-from annotation.clauses import RESERVED_KEYS, Clause, tidy
+from annotation.clauses import Clause, tidy
 from annotation.errors import Refusal
+from annotation.files.clause_rows import parse_offset
 from annotation.files.columns import guess_columns
 from annotation.files.reviews import Record, open_reviews, read_rows
 from annotation.files.rows import Row, Table, as_text
@@ -27,27 +28,32 @@ def read_coded_rows(table: Table, file_name: str) -> Iterator[tuple[Row, Record 
         if isinstance(read, Record):
             read.coder = read.coder or Path(file_name).stem
             try:
-                read.clauses = list(map(_spelt_out, tidy(read.text, read.clauses))) if read.clauses else None
+                read.clauses = tidy(read.text, [*map(_stored, read.clauses)]) if read.clauses else None
             except Refusal as fault:
                 raise Refusal(f"{row.place}: {fault}") from None
         yield row, read
 
 
-def _spelt_out(clause: Clause) -> Clause:
-    """Labels are text, even where a file has numbers for them, and null is no answer."""
-    spelt: Clause = {}
+def _stored(clause: Clause) -> Clause:
+    """Offsets are numbers and labels are text, however the file spells them. Null is no answer."""
+    stored: Clause = {}
     for key, value in clause.items():
-        if key in RESERVED_KEYS:
-            spelt[key] = value
+        if key in ("start", "end"):
+            stored[key] = value if type(value) is int else parse_offset(as_text(value))
+        elif key == "meta":
+            if value is not None:
+                stored[key] = msgspec.json.decode(ENCODER.encode(value))  # no database takes NaN
         elif isinstance(value, dict):
             raise Refusal(
                 f"A clause's “{key}” must be a label or a list of labels. Other data goes in “meta”."
             )
         elif isinstance(value, list):
-            spelt[key] = [as_text(label).strip() for label in value]
+            stored[key] = [as_text(label).strip() for label in value]
         elif label := as_text(value).strip():
-            spelt[key] = label
-    return spelt
+            stored[key] = label
+    if b"\\u0000" in ENCODER.encode(stored):
+        raise Refusal("A clause holds a NUL character.")
+    return stored
 
 
 def to_json(record: Record) -> dict[str, Any]:

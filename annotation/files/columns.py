@@ -58,10 +58,11 @@ def guess_columns(table: Table) -> Columns:
     drug, condition = find(samples, *names.DRUG), find(samples, *names.CONDITION)
     rating = find(samples, *names.RATING)
     rest = {column: cells for column, cells in samples.items() if column not in (id, drug, condition, rating)}
-    return Columns(_text_columns(rest), id, drug, condition, rating, guess_scale(table, rating))
+    text = _text_columns(rest)
+    return Columns(text, id, drug, condition, rating, guess_scale(table, text, rating))
 
 
-def guess_scale(table: Table, rating: str | None) -> int | None:
+def guess_scale(table: Table, text: tuple[str, ...], rating: str | None) -> int | None:
     if not rating:
         return None
     if stated := SCALE_IN_NAME.search(rating):
@@ -70,8 +71,9 @@ def guess_scale(table: Table, rating: str | None) -> int | None:
     for signature, scale in SITE_SCALES.values():
         if signature <= spelt:
             return scale
-    # Every row counts, since the file may be sorted by rating. A stray 99 for "missing" does not.
-    values = sorted(parsed[0] for row in table if (parsed := parse_rating(row.text(rating))))
+    # Every review counts, since the file may be sorted by rating. A row of totals, or a stray 99, does not.
+    ratings = (parse_rating(row.text(rating)) for row in table if any(map(row.text, text)))
+    values = sorted(parsed[0] for parsed in ratings if parsed)
     high = values[len(values) * 99 // 100] if values else 0
     return next((scale for scale in USUAL_SCALES if high <= scale), None)
 
@@ -88,14 +90,14 @@ def _text_columns(samples: dict[str, list[str]]) -> tuple[str, ...]:
     counts = {column for column, cells in samples.items() if cells and all(map(str.isdigit, cells))}
     if whole := find(samples, "text") or find([c for c in samples if c not in counts], *names.TEXT):
         return (whole,)
-    prose = {column: cells for column, cells in samples.items() if _words(cells) and not _is_category(cells)}
+    prose = {column: cells for column, cells in samples.items() if _may_be_prose(cells)}
     sections = tuple(
         column
         for column in prose
         if (plain(column) in names.SECTION or plain(column).endswith("review"))
         and not find(samples, plain(column) + "review")  # Druglib's `sideEffects` is a grade
     )
-    if sections:
+    if any(samples[column] for column in sections):
         return sections
     wordiest = max(prose, key=lambda column: _words(prose[column]), default=None)
     return (wordiest,) if wordiest and _words(prose[wordiest]) >= 3 else ()
@@ -107,5 +109,6 @@ def _words(cells: list[str]) -> float:
     return sum(len(WORD.findall(cell[:2000])) for cell in prose) / (len(cells) or 1)
 
 
-def _is_category(cells: list[str]) -> bool:
-    return len(cells) >= 20 and len(set(cells)) <= len(cells) / 4
+def _may_be_prose(cells: list[str]) -> bool:
+    is_category = len(cells) >= 20 and len(set(cells)) <= len(cells) / 4
+    return not cells or (_words(cells) > 0 and not is_category)
