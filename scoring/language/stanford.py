@@ -1,4 +1,4 @@
-"""From spaCy's dependencies to the collapsed Stanford dependencies that Na & Kyaing's rules are written for."""
+"""From spaCy's dependencies to the collapsed Stanford ones that Na & Kyaing's rules are written for."""
 
 from collections.abc import Sequence
 

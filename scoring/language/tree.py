@@ -76,7 +76,7 @@ class Tree(msgspec.Struct, frozen=True, gc=False):
                 for index, word in enumerate(words)
                 if word not in known and lemmas[index] not in known and word.isalpha()
             ),
-            concepts=tuple(concepts),
+            concepts=tuple(sorted(concepts)),
         )
 
     def within(self, start: int, end: int) -> range:

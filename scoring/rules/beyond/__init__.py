@@ -1,0 +1,1 @@
+"""Rules for the errors that Na & Kyaing (2015) list in section 4.3."""

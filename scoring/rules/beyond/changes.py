@@ -1,0 +1,90 @@
+"""Things that stop, return, rise, fall or are relieved."""
+
+from scoring.language.stanford import SUBJECTS
+from scoring.language.tree import ROOT
+from scoring.rules.clause import Clause
+from scoring.rules.phrase import Phrase, sign
+from scoring.rules.rule import link_rule, word_rule
+
+ARGUMENTS = (
+    "dobj",
+    "xcomp",
+    "ccomp",
+    "prep_of",
+    "prep_in",
+    "prep_from",
+    "prepc_from",
+    "prep_with",
+    "prep_on",
+)
+MODIFIERS = ("amod", "nn", "advmod", "prt", "vmod", "acomp", "npadvmod")
+SPENT = frozenset({"increase", "decrease", "shifter", "wanted", "unwanted", "disorder"})
+LOOK_BACK = 25  # words
+
+
+@link_rule("Up and down", *ARGUMENTS, *MODIFIERS, *SUBJECTS)
+def up_and_down(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
+    """More of something good or less of something bad is praise, and the reverse a complaint."""
+    if _direction(head) and _worth(child) and relation not in ("advmod", "amod", "prt"):
+        value = _direction(head) * _worth(child)
+    elif _direction(child) and _worth(head) and (relation in MODIFIERS or not head.firm):
+        value = _direction(child) * _worth(head)
+    elif _direction(head) and relation in ("dobj", "xcomp") and not _direction(child):
+        return head.dropping("increase", "decrease", "shifter")  # it changes its object, not its subject
+    else:
+        return None
+    return Phrase(value, head.classes - SPENT | ({"disorder"} if value < 0 else set()))
+
+
+def _direction(phrase: Phrase) -> int:
+    return ("increase" in phrase) - ("decrease" in phrase)
+
+
+def _worth(phrase: Phrase) -> int:
+    """Whether the writer would like more of it."""
+    if _direction(phrase) or "negated" in phrase:
+        return 0
+    return sign(phrase.value) if phrase.firm else ("wanted" in phrase) - ("unwanted" in phrase)
+
+
+@link_rule("Relief")
+def relief(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
+    """What a drug helps, treats or controls is no complaint: “controls my seizures”, “pain relief”."""
+    if "relief" in head and child.value < 0 and "negated" not in child:
+        is_target = relation in ARGUMENTS or relation in ("nn", "npadvmod", "prep_for", "advcl")
+        if is_target or ("disorder" in child and relation != "advmod"):
+            return head
+    if "relief" in child and "disorder" in head and relation in ("amod", "vmod", "acomp", "advmod"):
+        return child
+    return None
+
+
+@link_rule("Ability", "aux", "xcomp", "advmod", "dobj", "acomp")
+def ability(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
+    """Being able to do something is praise, and finding it hard a complaint: “I can sleep again”."""
+    if "ability" in child and relation == "aux":
+        return head.adding("ability")
+    if "difficulty" in head and relation in ("xcomp", "dobj"):
+        return head.adding("disorder")
+    return None
+
+
+@word_rule("“It” as a symptom", classes=["pronoun"])
+def symptom_pronoun(clause: Clause, word: int) -> int | None:
+    """In “I had a rash, but it stopped”, “it” is the disorder named last."""
+    head = clause.heads[word]
+    if head == ROOT or not clause.phrases[head].is_any("decrease", "increase"):
+        return None
+    if clause.relations[word] != "dobj" and any(
+        clause.relations[child] in ("dobj", "xcomp") for child in clause.children(head)
+    ):
+        return None
+    tree, place = clause.tree, clause.extent[word]
+    for earlier in range(place - 1, max(-1, place - LOOK_BACK), -1):
+        phrase = clause.vocabulary.look_up(tree.words[earlier], tree.lemmas[earlier], tree.tags[earlier])
+        if "medication" in phrase.entry.phrase:
+            break
+        if "disorder" in phrase.entry.phrase:
+            clause.phrases[word] = phrase.entry.phrase
+            return word
+    return None

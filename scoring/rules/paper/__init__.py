@@ -1,0 +1,1 @@
+"""The rules of Na & Kyaing (2015), section 3.5."""

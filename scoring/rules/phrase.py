@@ -1,0 +1,83 @@
+"""What rules pass up the tree, and the arithmetic that they share."""
+
+from math import copysign
+
+import msgspec
+
+# A value below this is only a hint: any real opinion, or a sign of plain fact, outweighs it.
+FIRM = 0.3
+
+
+class Phrase(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
+    """A word with the dependents joined to it so far: a value from -1 to 1, and its word classes."""
+
+    value: float = 0.0
+    classes: frozenset[str] = frozenset()
+
+    def __contains__(self, word_class: str) -> bool:
+        return word_class in self.classes
+
+    def is_any(self, *classes: str) -> bool:
+        return not self.classes.isdisjoint(classes)
+
+    @property
+    def firm(self) -> bool:
+        return abs(self.value) >= FIRM
+
+    def scoring(self, value: float) -> "Phrase":
+        return Phrase(value, self.classes)
+
+    def adding(self, *classes: str) -> "Phrase":
+        return Phrase(self.value, self.classes.union(classes))
+
+    def dropping(self, *classes: str) -> "Phrase":
+        return Phrase(self.value, self.classes.difference(classes))
+
+
+PLAIN = Phrase()
+
+
+def sign(value: float) -> int:
+    return (value > 0) - (value < 0)
+
+
+def boost(a: float, b: float) -> float:
+    """A size at least as large as either, and at most 1."""
+    return abs(a) + (1 - abs(a)) * abs(b)
+
+
+def larger(a: float, b: float, tie: float = 0.0) -> float:
+    return tie if abs(a) == abs(b) else max(a, b, key=abs)
+
+
+def negate(value: float) -> float:
+    return -value if value else -0.5
+
+
+def alike(a: float, b: float) -> bool:
+    """The paper's tables count zero as positive."""
+    return (a < 0) == (b < 0)
+
+
+def reinforce(a: float, b: float) -> float:
+    """Rows F1 and F4 of every table: two values of one sign."""
+    return copysign(boost(a, b), a + b)
+
+
+def modify(first: float, second: float) -> float:
+    """Table 2. `first` is the modifier or the verb; `second` is the word modified or the object."""
+    if alike(first, second):
+        return reinforce(first, second)
+    return first if first < 0 else -boost(first, second)
+
+
+def predicate_of(subject: float, predicate: float) -> float:
+    """Table 3."""
+    if alike(subject, predicate):
+        return reinforce(subject, predicate)
+    return predicate if predicate < 0 else larger(subject, predicate, tie=predicate)
+
+
+def weigh(a: float, b: float) -> float:
+    """Table 4."""
+    return reinforce(a, b) if alike(a, b) else larger(a, b)

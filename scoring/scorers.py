@@ -1,0 +1,71 @@
+"""The one interface that every polarity scorer has."""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import version
+from typing import Protocol
+
+from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+from annotation.clauses import Span
+from annotation.errors import Refusal
+from scoring.language.tree import Tree
+from scoring.rules import lexicon, ruleset
+from scoring.rules.clause import Clause
+from scoring.rules.engine import RuleScorer
+from scoring.rules.score import Score, failure, polarity
+from scoring.rules.trace import explanation
+from scoring.rules.vocabulary import Vocabulary
+
+__all__ = ["DEFAULT", "SCORERS", "Score", "Scorer", "get_scorer"]
+
+DEFAULT = "rules"
+SCORERS = {
+    "rules": "Na & Kyaing's rules, and more for the errors that they list",
+    "paper": "Na & Kyaing's rules alone",
+    "vader": "VADER, a general-purpose baseline",
+}
+
+
+class Scorer(Protocol):
+    name: str
+    version: str
+    lexicon: str
+
+    def score(
+        self, tree: Tree, spans: Iterable[Span], *, drug: str = "", condition: str = "", explain: bool = False
+    ) -> list[Score]:
+        """One score for each span. Give all of a review's clauses, in order: they are each other's context."""
+
+
+class Vader:
+    name = lexicon = "vader"
+    NEUTRAL_BAND = 0.05  # as its authors advise
+
+    def __init__(self) -> None:
+        self.version = version("vaderSentiment")
+        self._analyzer = SentimentIntensityAnalyzer()
+        self._vocabulary = Vocabulary(self.lexicon, lexicon.vader(), ())
+
+    def score(
+        self, tree: Tree, spans: Iterable[Span], *, drug: str = "", condition: str = "", explain: bool = False
+    ) -> list[Score]:
+        return [self._score(tree, start, end, explain) for start, end in spans]
+
+    def _score(self, tree: Tree, start: int, end: int, explain: bool) -> Score:
+        try:
+            value = self._analyzer.polarity_scores(tree.text[start:end])["compound"]
+        except Exception as error:
+            return failure(error)
+        trace = None
+        if explain:  # VADER does not say how it combines its words, so only their priors can be shown
+            trace = explanation(Clause(tree, tree.within(start, end), self._vocabulary), ())
+            trace["decided_by"] = {"rule": None, "word": None}
+        return Score(polarity(value, self.NEUTRAL_BAND), value, None, trace)
+
+
+@cache
+def get_scorer(name: str = DEFAULT) -> Scorer:
+    if name not in SCORERS:
+        raise Refusal(f"There is no scorer called “{name}”. Choose one of: {', '.join(SCORERS)}.")
+    return Vader() if name == "vader" else RuleScorer(ruleset.shipped(name))
