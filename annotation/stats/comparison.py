@@ -1,0 +1,151 @@
+"""Several coders' codings of many reviews, as arrays with an entry for each clause.
+
+Two clauses are identical where `alignment.align` would give their two codings the same span.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from operator import itemgetter, methodcaller
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotation.clauses import Clause
+from annotation.scheme import Question
+from annotation.stats.ratings import Ratings, steps
+from annotation.stats.resampling import Integers
+from annotation.stats.scales import Scale
+from annotation.stats.unitizing import Segments
+
+
+class CodedReview(NamedTuple):
+    id: int
+    text: str
+    codings: Mapping[int, Sequence[Clause]]  # tidy clauses, by the number of their coder
+
+
+@dataclass(frozen=True)
+class Clauses:
+    """In order of review, span and coder."""
+
+    review: Integers
+    coder: Integers
+    start: Integers
+    end: Integers
+    glued: NDArray[np.bool_]  # follows the clause before it with no space between
+    answers: Integers  # a column for each question; -1 where there is no answer
+
+    def __getitem__(self, chosen: NDArray) -> "Clauses":
+        return Clauses(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The reviews that have two codings or more."""
+
+    scales: list[Scale]
+    ids: Integers
+    characters: Integers
+    words: Integers
+    clauses: Clauses
+
+    @classmethod
+    def of(cls, reviews: Iterable[CodedReview], questions: Sequence[Question]) -> "Comparison":
+        # In order of text, so that no figure depends on the order of a file or a table.
+        shared = sorted((review for review in reviews if len(review.codings) > 1), key=lambda r: r.text)
+        codings = [(n, coder, clauses) for n, r in enumerate(shared) for coder, clauses in r.codings.items()]
+        sizes = _integers(len(coding[2]) for coding in codings)
+        flat = [clause for coding in codings for clause in coding[2]]
+        review, coder = (_integers(map(itemgetter(column), codings)).repeat(sizes) for column in (0, 1))
+        start, end = (_integers(map(itemgetter(edge), flat)) for edge in ("start", "end"))
+        scales, answers = [], np.empty((len(flat), len(questions)), np.int64)
+        for column, question in enumerate(questions):
+            scale, answers[:, column] = Scale.encode(question, map(methodcaller("get", question.name), flat))
+            scales.append(scale)
+        clauses = Clauses(review, coder, start, end, start == np.roll(end, 1), answers)
+        return cls(
+            scales,
+            _integers(each.id for each in shared),
+            _integers(len(each.text) for each in shared),
+            _integers(len(each.text.split()) for each in shared),
+            clauses[np.lexsort([coder, end, start, review])],
+        )
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def of_reviews(self, ids: Iterable[int]) -> "Comparison":
+        return self._only(np.isin(self.ids, list(ids)), True)
+
+    def of_coders(self, *coders: int) -> "Comparison":
+        theirs = np.isin(self.clauses.coder, coders)
+        codings = np.bincount(self.clauses.review[theirs & self.opens], minlength=len(self))
+        return self._only(codings > 1, theirs)
+
+    def _only(self, reviews: NDArray[np.bool_], clauses: NDArray[np.bool_] | bool) -> "Comparison":
+        kept = self.clauses[reviews[self.clauses.review] & clauses]
+        kept = replace(kept, review=(reviews.cumsum() - 1)[kept.review])
+        return Comparison(self.scales, self.ids[reviews], self.characters[reviews], self.words[reviews], kept)
+
+    @cached_property
+    def cut(self) -> Integers:
+        """Numbers the places where clauses start."""
+        return _runs(self.clauses.review, self.clauses.start)
+
+    @cached_property
+    def unit(self) -> Integers:
+        """Numbers the spans: identical clauses share one."""
+        return _runs(self.cut, self.clauses.end)
+
+    @cached_property
+    def identical(self) -> NDArray[np.bool_]:
+        """Whether another coder has the same span."""
+        return np.bincount(self.unit)[self.unit] > 1
+
+    @cached_property
+    def opens(self) -> NDArray[np.bool_]:
+        """Whether a clause is the first of its coding."""
+        review = self.clauses.review
+        return self.cut == self.cut[np.searchsorted(review, np.arange(len(self)))][review]
+
+    @cached_property
+    def codings(self) -> Integers:
+        """How many each review has."""
+        return np.bincount(self.clauses.review[self.opens], minlength=len(self))
+
+    @cached_property
+    def coders(self) -> list[int]:
+        return np.unique(self.clauses.coder[self.opens]).tolist()
+
+    def ratings(self, question: int) -> Ratings:
+        """The answers on identical clauses."""
+        clauses, label = self.clauses, self.clauses.answers[:, question]
+        ratings = Ratings(clauses.review, self.unit, clauses.coder, label, len(self.scales[question].choices))
+        return ratings.where(self.identical & (label >= 0))
+
+    def segments(self, question: int) -> tuple[Segments, Integers]:
+        """A segment for each label of each clause, and the number of coders of each review.
+
+        A review in which someone left the question unanswered has none of either.
+        """
+        clauses, answer = self.clauses, self.clauses.answers[:, question]
+        answered = np.bincount(clauses.review[answer < 0], minlength=len(self)) == 0
+        coding = clauses.review * (clauses.coder.max(initial=0) + 1) + clauses.coder
+        first_clauses = np.sort(coding[self.opens])
+        seat = steps(self.codings)[np.searchsorted(first_clauses, coding)]
+        kept = np.flatnonzero(answered[clauses.review])
+        row, label = np.nonzero(self.scales[question].holds[answer[kept]])
+        at = kept[row]
+        segments = Segments(clauses.review[at], seat[at], clauses.start[at], clauses.end[at], label)
+        return segments, self.codings * answered
+
+
+def _integers(values: Iterable[int]) -> Integers:
+    return np.fromiter(values, np.int64)
+
+
+def _runs(*columns: Integers) -> Integers:
+    """Numbers the runs of entries that are equal in every column."""
+    return np.any([np.diff(column, prepend=-1) for column in columns], axis=0).cumsum() - 1

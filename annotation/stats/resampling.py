@@ -1,0 +1,81 @@
+"""Intervals that resample whole reviews, since a review's clauses are not independent.
+
+Every statistic here is a function of sums over reviews. So a resample is only a weight for each
+review, and one matrix product gives the sums of all resamples at once.
+"""
+
+from typing import Literal
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csc_array
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+
+RESAMPLES = 1000
+SEED = 0
+BLOCK = 512  # reviews whose weights are widened to floats at a time, so that they stay in the CPU's cache
+
+
+class Estimate(msgspec.Struct, frozen=True):
+    value: float | None
+    n: int
+    low: float | None = None
+    high: float | None = None
+    # Why there is no value: nothing to compare, or no variety from which to judge chance.
+    reason: Literal["no overlap", "undefined"] | None = None
+
+
+class Resamples:
+    """The reviews as they are, then `times` seeded resamples of them."""
+
+    def __init__(self, reviews: int, times: int = RESAMPLES) -> None:
+        self.reviews = reviews
+        self.times = times if reviews > 1 else 0
+        random = np.random.default_rng(SEED)
+        weights = np.empty((self.times, reviews), np.uint8)
+        for row in weights:
+            row[:] = np.bincount(random.integers(reviews, size=reviews), minlength=reviews)
+        self._weights = np.ascontiguousarray(weights.T)
+
+    def sums(self, review: Integers, column: ArrayLike, amount: ArrayLike, width: int) -> Floats:
+        """Adds each `amount` to its `column`. Row 0 is for the data itself, the rest for the resamples."""
+        review, column, amount = map(np.ravel, np.broadcast_arrays(review, column, amount))
+        exact = np.bincount(column, amount, width)
+        resampled = np.zeros((width, self.times), np.float32)
+        if self.times:
+            by_review = csc_array((amount.astype(np.float32), (column, review)), (width, self.reviews))
+            by_review.eliminate_zeros()
+            used = np.flatnonzero(np.diff(by_review.indptr))
+            for start in range(0, len(used), BLOCK):
+                block = used[start : start + BLOCK]
+                resampled += by_review[:, block] @ self._weights[block].astype(np.float32)
+        return np.vstack([exact, resampled.T], dtype=np.float64)
+
+    def total(self, review: Integers, amount: ArrayLike = 1) -> Floats:
+        return self.sums(review, 0, amount, 1)[:, 0]
+
+
+def ratio(above: ArrayLike, below: ArrayLike) -> Floats:
+    """NaN where there is nothing to divide by."""
+    return np.divide(above, np.where(np.equal(below, 0), np.nan, below))
+
+
+def estimate(draws: Floats, n: int) -> Estimate:
+    """The first draw, with the middle 95% of those resamples in which the statistic is defined."""
+    if not n:
+        return Estimate(None, 0, reason="no overlap")
+    if np.isnan(draws[0]):
+        return Estimate(None, n, reason="undefined")
+    resampled = draws[1:][~np.isnan(draws[1:])]
+    if not len(resampled):
+        return Estimate(_rounded(draws[0]), n)
+    low, high = np.percentile(resampled, [2.5, 97.5])
+    return Estimate(_rounded(draws[0]), n, _rounded(low, 6), _rounded(high, 6))
+
+
+def _rounded(number: float, digits: int = 12) -> float:
+    """Without rounding noise or a negative zero, so that chance agreement prints as 0."""
+    return round(float(number), digits) + 0.0
