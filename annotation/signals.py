@@ -1,0 +1,7 @@
+"""What changed. Each is sent inside the changing transaction, with `study`."""
+
+from django.dispatch import Signal
+
+reviews_added = Signal()
+gold_changed = Signal()  # also with `review_ids`
+scheme_changed = Signal()

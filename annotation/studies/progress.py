@@ -1,0 +1,35 @@
+"""Where a study's work stands."""
+
+from dataclasses import dataclass
+
+from django.db.models import Count
+
+from annotation.models import Stage, Study
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Numbers of reviews, by stage."""
+
+    pool: int = 0
+    coding: int = 0
+    disputed: int = 0
+    gold: int = 0
+    skipped: int = 0
+
+    @property
+    def coded(self) -> int:
+        return self.disputed + self.gold
+
+    @property
+    def queued(self) -> int:
+        return self.coding + self.coded
+
+    @property
+    def total(self) -> int:
+        return self.pool + self.queued + self.skipped
+
+
+def progress(study: Study) -> Progress:
+    counts = study.reviews.values_list("stage").annotate(Count("*"))
+    return Progress(**{Stage(stage).value: count for stage, count in counts})

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from annotation.studies import views
+
+urlpatterns = [path("", views.overview, name="study")]

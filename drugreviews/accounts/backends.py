@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.models import User
+from django.http import HttpRequest
+
+
+class AnyCaseBackend(ModelBackend):
+    """Phones capitalise the first letter. Signing up already refuses names that differ only in case."""
+
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **kwargs: Any,
+    ) -> User | None:
+        stored = User.objects.filter(username__iexact=username).values_list("username", flat=True).first()
+        return super().authenticate(request, stored or username, password, **kwargs)

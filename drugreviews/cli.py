@@ -1,0 +1,39 @@
+"""`drugreviews X`, which is also `python manage.py X`."""
+
+import os
+import signal
+import sys
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands, load_command_class
+from django.db import OperationalError
+
+from annotation.errors import Refusal
+
+OUR_APPS = {"drugreviews", "scoring", "annotation"}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "drugreviews.settings")
+    try:
+        django.setup()
+        if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+            print(usage())
+        else:
+            execute_from_command_line(["drugreviews", *sys.argv[1:]])
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os._exit(128 + signal.SIGPIPE)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except (Refusal, ImproperlyConfigured, OSError) as refusal:
+        sys.exit(str(refusal))
+    except OperationalError as error:
+        sys.exit(f"The database cannot be used: {' '.join(str(error).split())}")
+
+
+def usage() -> str:
+    """Our own commands. Django's still work, but would bury them."""
+    commands = {name: app for name, app in sorted(get_commands().items()) if app in OUR_APPS}
+    lines = [f"  {name:<16}{load_command_class(app, name).help}" for name, app in commands.items()]
+    return "\n".join(["Usage: drugreviews COMMAND [--help]", "", *lines])

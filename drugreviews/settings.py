@@ -1,0 +1,168 @@
+"""Every setting. Those that users may change come from the environment: see docs/running.md."""
+
+import hashlib
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+PACKAGE = Path(__file__).parent
+HOME = (
+    Path(os.environ.get("DRUGREVIEWS_HOME") or platformdirs.user_data_dir("drugreviews"))
+    .expanduser()
+    .resolve()
+)
+HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def stored_secret() -> str:
+    path = HOME / "secret-key"
+    if not path.exists():
+        # Linking a finished file means that processes which start together all read the same key.
+        with tempfile.NamedTemporaryFile("w", dir=HOME) as draft, suppress(FileExistsError):
+            print(secrets.token_urlsafe(48), file=draft, flush=True)
+            os.link(draft.name, path)
+    return path.read_text().strip()
+
+
+def positive_number(name: str, default: int) -> int:
+    value = os.environ.get(name) or str(default)
+    if not value.isdecimal() or int(value) < 1:
+        raise ImproperlyConfigured(f"{name} must be a whole number above zero, not “{value}”.")
+    return int(value)
+
+
+SECRET_KEY = os.environ.get("DRUGREVIEWS_SECRET_KEY") or stored_secret()
+WORKERS = positive_number("DRUGREVIEWS_WORKERS", 2)
+
+# The address that people type, when it is not the one that `serve` listens on.
+PUBLIC_URL = os.environ.get("DRUGREVIEWS_URL", "").rstrip("/")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if PUBLIC_URL:
+    public = urlsplit(PUBLIC_URL)
+    if public.scheme not in ("http", "https") or not public.hostname or public.path:
+        raise ImproperlyConfigured("DRUGREVIEWS_URL must look like https://reviews.example.org.")
+    ALLOWED_HOSTS.append(public.hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = public.scheme == "https"
+
+DATABASES: dict[str, Any] = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "db.sqlite3"}}
+if database_url := os.environ.get("DATABASE_URL"):
+    try:
+        DATABASES["default"] = dj_database_url.parse(database_url)
+    except ValueError:
+        raise ImproperlyConfigured(
+            "DATABASE_URL must look like postgres://user:password@host/name."
+        ) from None
+DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["OPTIONS"] = {
+        # A transaction takes the write lock at once; upgrading to it later can fail without waiting.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+EMBEDDED_BROKER = not os.environ.get("CELERY_BROKER_URL")
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05} if EMBEDDED_BROKER else {}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# A job's id means something only in its own database, so installations that share a broker keep apart.
+CELERY_TASK_DEFAULT_QUEUE = (
+    "jobs-" + hashlib.sha256(str(DATABASES["default"]["NAME"]).encode()).hexdigest()[:8]
+)
+CELERY_TASK_IGNORE_RESULT = True
+# Workers on a shared broker take only what they can start. The embedded broker has one worker, and
+# would stall for seconds whenever that reached a limit.
+CELERY_TASK_ACKS_LATE = not EMBEDDED_BROKER
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if EMBEDDED_BROKER else 1
+CELERY_WORKER_CONCURRENCY = WORKERS
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+
+INSTALLED_APPS = [
+    "drugreviews",
+    "scoring",
+    "annotation",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "drugreviews.middleware.private_pages",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "drugreviews.middleware.LoginRequired",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "drugreviews.middleware.Refusals",
+]
+ROOT_URLCONF = "drugreviews.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "annotation.pages.study_context",
+            ],
+            "builtins": [
+                "django.templatetags.static",
+                "django.contrib.humanize.templatetags.humanize",
+                "drugreviews.templatetags.ui",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+
+# The few static files are served straight from the packages, so there is nothing to collect.
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 0
+
+AUTHENTICATION_BACKENDS = ["drugreviews.accounts.backends.AnyCaseBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{check}Validator"}
+    for check in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "sign_in"
+LOGIN_REDIRECT_URL = "home"
+# Browsers share cookies between the ports of one host, where other Django sites may run.
+SESSION_COOKIE_NAME = "drugreviews_session"
+CSRF_COOKIE_NAME = "drugreviews_csrf"
+
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+TIME_ZONE = "UTC"
+DATE_FORMAT = "j M Y"
+DATETIME_FORMAT = "j M Y, H:i e"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # Its warnings hold the address, which for an invitation is a secret.
+    "loggers": {"django": {"level": "ERROR"}},
+}

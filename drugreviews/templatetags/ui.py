@@ -1,0 +1,56 @@
+"""Tags that every template has."""
+
+from typing import Any
+
+from django import template
+from django.templatetags.static import static
+from django.utils.html import format_html
+
+from annotation.scheme import Label, Scheme
+
+register = template.Library()
+
+
+@register.simple_tag
+def icon(name: str) -> str:
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
+    )
+
+
+@register.simple_tag
+def chip(label: Label) -> str:
+    return format_html(
+        '<span class="chip {}"><span class="symbol" aria-hidden="true">{}</span>{}</span>',
+        label.colour,
+        label.symbol,
+        label.name,
+    )
+
+
+@register.filter
+def labels(clause: dict[str, Any], scheme: Scheme) -> list[Label]:
+    """The labels that a clause has, in the scheme's order."""
+    found = []
+    for question in scheme.questions:
+        answer = clause.get(question.name)
+        chosen = answer if isinstance(answer, list) else [answer]
+        found += [label for label in question.labels if label.value in chosen]
+    return found
+
+
+@register.filter
+def excerpt(text: str, clause: dict[str, Any]) -> str:
+    return text[clause["start"] : clause["end"]]
+
+
+@register.filter
+def percent(share: float | None, decimals: int = 0) -> str:
+    return "–" if share is None else f"{share:.{decimals}%}"
+
+
+@register.filter
+def counted(number: int, noun: str) -> str:
+    """`1200|counted:"review"` is “1,200 reviews”. An irregular noun gives both forms: "batch,batches"."""
+    one, _, many = noun.partition(",")
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

@@ -1,0 +1,19 @@
+from django.contrib.auth import views as auth
+from django.urls import include, path
+
+from annotation.studies.views import new_study
+from drugreviews import views
+from drugreviews.accounts import views as accounts
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("healthz", views.health),
+    path("sign-in/", accounts.SignIn.as_view(), name="sign_in"),
+    path("sign-out/", auth.LogoutView.as_view(), name="sign_out"),
+    path("password/", accounts.ChangePassword.as_view(), name="change_password"),
+    path("welcome/<token>/", accounts.first_account, name="first_account"),
+    path("join/<token>/", accounts.join, name="join"),
+    path("studies/new/", new_study, name="new_study"),
+    path("studies/<int:study_id>/", include("annotation.urls")),
+    path("studies/<int:study_id>/", include("scoring.urls")),
+]

@@ -1,0 +1,35 @@
+from annotation.coding.blindness import expose
+from annotation.coding.claims import claim
+from annotation.models import Gold, Stage
+from tests.making import MIXED, add_review, clauses_of, code
+
+READING = clauses_of(MIXED, "effectiveness positive", "side_effects negative")
+OTHER_READING = clauses_of(MIXED, "effectiveness positive", "side_effects neutral")
+
+
+def test_identical_codings_become_gold_and_one_alone_does_not(manager, cai, cleo):
+    review = add_review(manager)
+    code(cai, review, READING)
+    assert (review.stage, review.gold, review.open_seats) == (Stage.CODING, None, 1)
+    code(cleo, review, READING)
+    assert (review.stage, review.gold.method) == (Stage.GOLD, Gold.Method.UNANIMOUS)
+
+
+def test_a_revision_after_completion_changes_gold_but_not_agreement(manager, cai, cleo):
+    review = add_review(manager)
+    code(cai, review, READING)
+    first = code(cleo, review, OTHER_READING)
+    assert review.stage == Stage.DISPUTED
+    code(cleo, review, READING)
+    assert review.stage == Stage.GOLD
+    assert cleo.assignments.get().independent == first
+
+
+def test_seeing_labels_ends_a_claim_and_the_coding_no_longer_counts(manager, cai):
+    review = add_review(manager)
+    code(cai, review, READING)
+    assert [each.review for each in claim(manager)] == [review]
+    expose(manager, [review.text_key])
+    assert claim(manager) == []
+    code(manager, review, READING)
+    assert (review.stage, review.open_seats, review.codings.count()) == (Stage.CODING, 1, 2)
