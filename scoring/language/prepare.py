@@ -64,7 +64,7 @@ def parse(texts: Sequence[str]) -> list[Tree]:
 def suggest(tree: Tree, review: Review) -> Prepared:
     text = tree.text
     edges = sorted({0, len(text), *(section["start"] for section in review.sections)})
-    sentences = cut(text, (start for part in pairwise(edges) for start in sentence_starts(tree, *part)))
+    sentences = cut(text, (start for part in pairwise(edges) for start in sentence_starts(text, *part)))
     ranges = [tree.within(*sentence) for sentence in sentences]
     starts = {start for start, _ in sentences}
     starts.update(tree.starts[word] for sentence in ranges for word in clause_starts(tree, sentence))

@@ -1,0 +1,145 @@
+"""What the clause splitter sees in a sentence: its predications, and the joints between them.
+
+Parses of run-on reviews attach whole clauses almost at random, so this leans on tags and subjects.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scoring.language import datafiles
+from scoring.language.stanford import SUBJECTS
+from scoring.language.tree import Tree
+
+WORDS = datafiles.classes("grammar.txt")
+PAUSES = frozenset({",", ";", ":", "-", "--", "---", "–", "—"})
+JOINING = PAUSES | WORDS["conjunction"] | WORDS["contrast"]
+FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
+ADVERBS = frozenset({"RB", "RBR", "UH"})
+AUXILIARIES = frozenset({"aux", "auxpass", "cop"})
+
+
+class Joint(NamedTuple):
+    """Punctuation, conjunctions or both, such as ", and then"."""
+
+    opens: int  # the word that would begin a clause: punctuation stays behind
+    after: int  # the first word past the joint
+    word: str  # its first conjunction, or else its punctuation mark
+
+
+class Predication(NamedTuple):
+    start: int  # the first word of its subject, or the verb if it has none
+    verb: int
+
+    @property
+    def has_subject(self) -> bool:
+        return self.start < self.verb
+
+
+class Sentence:
+    """Words are known by their index in the review's tree."""
+
+    def __init__(self, tree: Tree, words: range) -> None:
+        self.tree, self.first, self.stop = tree, words.start, words.stop
+        self.joining = {word for word in words if tree.words[word] in JOINING and self._joins(word)}
+        self.joints = list(self._joints())
+        self.predications = list(self._predications())
+
+    def word(self, index: int) -> str:
+        return self.tree.words[index] if self.first <= index < self.stop else ""
+
+    def lemma(self, index: int) -> str:
+        return self.tree.lemmas[index] if self.first <= index < self.stop else ""
+
+    def tag(self, index: int) -> str:
+        return self.tree.tags[index] if self.first <= index < self.stop else ""
+
+    def predicate(self, verb: int) -> int:
+        """The word that holds a verb's subject and role: "gone" for "is" in "it is gone"."""
+        return self.tree.heads[verb] if self.tree.relations[verb] in AUXILIARIES else verb
+
+    def before(self, word: int) -> int:
+        """The previous word, passing over adverbs."""
+        word -= 1
+        while self.tag(word) in ADVERBS and word not in self.joining:
+            if self.word(word) in WORDS["subordinator"]:
+                break
+            word -= 1
+        return word
+
+    def joints_between(self, low: int, high: int) -> list[Joint]:
+        """Those that open after `low`, up to and including `high`."""
+        first, last = (bisect_right(self.joints, word, key=lambda joint: joint.opens) for word in (low, high))
+        return self.joints[first:last]
+
+    def phrase(self, start: int) -> range:
+        """From a word to the next joint."""
+        end = start
+        while end < self.stop and end not in self.joining:
+            end += 1
+        return range(start, end)
+
+    def _joins(self, index: int) -> bool:
+        """Whether a word that can join clauses may be doing so."""
+        before, after = self.word(index - 1), self.word(index + 1)
+        match self.word(index):
+            case "-":  # not "co-pay"
+                return " " in self.tree.text[self.tree.starts[index] - 1 : self.tree.ends[index] + 1]
+            case "but":  # not "nothing but trouble"
+                return before not in ("nothing", "anything", "everything", "all")
+            case "yet":  # not "no relief yet"
+                return self.tag(index) == "CC" or before == "," or after in WORDS["subject pronoun"]
+            case "however":  # not "I do however have", nor "this, however, is"
+                inserted = before == after == "," and self.tag(index + 2) in FINITE
+                return not inserted and self.lemma(index - 1) not in ("do", "be", "have")
+            case "so":  # not "so tired", nor "a week or so"
+                degree = self.tag(index + 1) in ("JJ", "RB", "VBN") and after not in ("now", "then", "maybe")
+                return not degree and after != "that" and before not in ("or", "even")
+            case "then":
+                return before not in ("since", "until", "by", "back") and self.tag(index - 1) != "JJR"
+        return True
+
+    def _joints(self) -> Iterator[Joint]:
+        for word in sorted(self.joining):
+            if word - 1 not in self.joining:
+                opens = after = word
+                while after in self.joining:
+                    opens += opens == after and self.word(after) in PAUSES
+                    after += 1
+                if after < self.stop and self.word(after) not in ".!?...":
+                    yield Joint(opens, after, self.word(opens if opens < after else word))
+
+    def _predications(self) -> Iterator[Predication]:
+        tree, words = self.tree, range(self.first, self.stop)
+        subjects = {tree.heads[word]: word for word in words if tree.relations[word] in SUBJECTS | {"expl"}}
+        floor = self.first  # a subject comes after the previous verb
+        for verb in words:
+            tag = tree.tags[verb]
+            if not tag.startswith(("VB", "MD")):
+                continue
+            before = self.before(verb)
+            if before >= floor and self.word(before) in WORDS["nominative"]:
+                start = before
+            elif tag not in FINITE or before == floor - 1 >= self.first:
+                continue
+            elif self.word(before) in WORDS["subject pronoun"]:
+                start = before
+            elif floor <= (subject := subjects.get(self.predicate(verb), verb)) < verb:
+                start = self._subject_start(subject, verb, floor)
+            else:
+                start = verb
+            yield Predication(start, verb)
+            floor = verb + 1
+
+    def _subject_start(self, start: int, verb: int, floor: int) -> int:
+        while start > floor and start - 1 not in self.joining and start <= self.tree.heads[start - 1] < verb:
+            start -= 1
+        # The parser reads "I took it for acne and my skin cleared" as if "acne and my skin" cleared.
+        if (
+            floor > self.first
+            and start - 1 not in self.joining
+            and (joints := self.joints_between(start, verb))
+        ):
+            if self.word(start - 1) not in WORDS["subordinator"]:
+                return joints[-1].after if self.before(verb) >= joints[-1].after else verb
+        return start
