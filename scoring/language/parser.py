@@ -104,7 +104,7 @@ def dictionary() -> frozenset[str]:
 
 def legible(text: str) -> str:
     """The text as the parser reads it best, at the same offsets: it takes capitals for names."""
-    return SHOUTING.sub(lambda match: match[0].lower(), text.translate(APOSTROPHES))
+    return SHOUTING.sub(lambda match: match[0].lower(), text.translate(APOSTROPHES).replace("'nt", "n't"))
 
 
 def parse(texts: Iterable[str], batch_size: int = 32) -> Iterator["Doc"]:

@@ -1,6 +1,6 @@
 """Every rule. Among rules of one kind, an earlier one is tried first."""
 
-from scoring.rules.beyond import changes, context, modality, structure
+from scoring.rules.beyond import changes, context, modality, negation, statements
 from scoring.rules.paper import general, special, terms
 from scoring.rules.rule import Rule
 
@@ -12,16 +12,20 @@ _ORDER: tuple[Rule, ...] = (
     # Words
     terms.phrasal_verb,
     general.negation_terms,
-    structure.negation_scope,
-    structure.run_ons,
+    negation.negation_scope,
+    negation.too_much,
+    statements.run_ons,
+    statements.symptom_lists,
+    statements.circumstances,
     modality.supposing,
+    modality.indication,
     changes.symptom_pronoun,
     special.contradicting_connector,
     special.cause_disorder,
     # Links: what reverses or suspends a value, then special rules, then general ones
-    structure.negated_facts,
+    negation.negated_facts,
     general.negation,
-    structure.without,
+    negation.without,
     modality.modality,
     modality.hopes,
     modality.infinitive,
@@ -33,18 +37,19 @@ _ORDER: tuple[Rule, ...] = (
     general.polarity_shifter,
     special.positive_valence,
     special.negative_valence,
-    structure.degree_of_fact,
+    negation.degree_of_fact,
     special.intensify,
     special.mitigate,
     special.maximize,
     special.minimize,
     special.preposition_disorder,
     special.disorder_medication,
-    structure.contrast,
-    structure.side_by_side,
-    structure.verdict_on_disorder,
-    structure.main_statement,
-    structure.light_words,
+    statements.contrast,
+    statements.side_by_side,
+    statements.verdict_on_disorder,
+    statements.main_statement,
+    statements.feelings,
+    statements.light_words,
     general.adjectival_phrase,
     general.verb_phrase,
     general.noun_phrase,
@@ -56,6 +61,8 @@ _ORDER: tuple[Rule, ...] = (
     general.default,
     # Clauses
     special.question,
+    modality.advice,
+    negation.not_before,
     modality.plain_facts,
     context.bodily_report,
     context.neighbours,

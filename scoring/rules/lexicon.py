@@ -14,7 +14,8 @@ class Group(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Terms, parted by commas or line breaks.
 
     A word matches by its spelling or its lemma. `work/v` is the verb only (also /n, /a and /r). In a term of
-    several words, `a|b` is either word, `a?` may be left out, `#` is a number and `_` is any word.
+    several words, `a|b` is either word, `a?` may be left out, `#` is a number, `_` is any word, and
+    `@disorder` is any word of that class.
     """
 
     terms: str

@@ -13,9 +13,10 @@ STAGES: tuple[tuple[str, ...], ...] = (
     tuple(SUBJECTS),
     ("ccomp",),
     ("neg",),
-    ("advcl", "purpcl", "aside"),
+    ("advcl", "purpcl"),
     ("modality",),
     ("parataxis",),
     ("contrast",),
+    ("circumstance",),
 )
 STAGE = {relation: stage for stage, relations in enumerate(STAGES) for relation in relations}

@@ -6,6 +6,9 @@ import msgspec
 
 # A value below this is only a hint: any real opinion, or a sign of plain fact, outweighs it.
 FIRM = 0.3
+HINT = 0.2
+# The classes that a word with no opinion takes over from its dependent.
+CARRIED = frozenset({"disorder", "wanted", "unwanted", "increase", "decrease", "relief", "negated", "mild"})
 
 
 class Phrase(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
@@ -26,6 +29,13 @@ class Phrase(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
 
     def scoring(self, value: float) -> "Phrase":
         return Phrase(value, self.classes)
+
+    def taking(self, other: "Phrase") -> "Phrase":
+        """For a phrase with no opinion: the other's value and kind. Hints do not add up to an opinion."""
+        value = larger(self.value, other.value, tie=min(self.value, other.value))
+        if other.firm:
+            return Phrase(value, self.classes - CARRIED | other.classes & CARRIED)
+        return Phrase(value, self.classes if self.classes & CARRIED else self.classes | other.classes & CARRIED)
 
     def adding(self, *classes: str) -> "Phrase":
         return Phrase(self.value, self.classes.union(classes))

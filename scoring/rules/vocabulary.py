@@ -77,9 +77,10 @@ class Vocabulary:
         return branch.entry
 
     def _look_up(self, word: str, lemma: str, tag: str) -> Word:
-        keys = tuple(dict.fromkeys([word, lemma, *([NUMBER] if tag == "CD" else [])]))
-        followers = frozenset().union(*(self.terms.get(key, ()) for key in keys))
         entry = self._best_entry(word, lemma, tag)
+        classes = [f"@{name}" for name in sorted(entry.phrase.classes)]
+        keys = tuple(dict.fromkeys([word, lemma, *classes, *([NUMBER] if tag == "CD" else [])]))
+        followers = frozenset().union(*(self.terms.get(key, ()) for key in keys))
         if tag.startswith("V"):
             entry = replace(entry, phrase=entry.phrase.adding("verb"))
         return Word(entry, (*keys, ANY) if word.isalnum() else keys, followers)
@@ -87,9 +88,13 @@ class Vocabulary:
     def _best_entry(self, word: str, lemma: str, tag: str) -> Entry:
         """The most particular domain entry, or else the general lexicon's prior."""
         part = PARTS_OF_SPEECH.get(tag[:1])
-        for key in (f"{word}/{part}", word, f"{lemma}/{part}", lemma):
-            if entry := self.entry(key):
-                return entry
+        for key in (word, lemma):
+            particular, entry = self.entry(f"{key}/{part}"), self.entry(key)
+            if particular and entry:
+                chosen = particular if particular.final else entry
+                return replace(chosen, phrase=chosen.phrase.adding(*particular.phrase.classes, *entry.phrase.classes))
+            if found := particular or entry:
+                return found
         for key in (word, lemma):
             if key in self.general:
                 return Entry(Phrase(self.general[key]), key, self.general_name)

@@ -29,7 +29,7 @@ def up_and_down(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
         value = _direction(head) * _worth(child)
     elif _direction(child) and _worth(head) and (relation in MODIFIERS or not head.firm):
         value = _direction(child) * _worth(head)
-    elif _direction(head) and relation in ("dobj", "xcomp") and not _direction(child):
+    elif _direction(head) and relation in ("dobj", "xcomp") and not _direction(child) and "verb" in head:
         return head.dropping("increase", "decrease", "shifter")  # it changes its object, not its subject
     else:
         return None
@@ -52,7 +52,7 @@ def relief(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """What a drug helps, treats or controls is no complaint: “controls my seizures”, “pain relief”."""
     if "relief" in head and child.value < 0 and "negated" not in child:
         is_target = relation in ARGUMENTS or relation in ("nn", "npadvmod", "prep_for", "advcl")
-        if is_target or ("disorder" in child and relation != "advmod"):
+        if is_target or ("disorder" in child and relation not in ("advmod", "parataxis", "contrast", "root")):
             return head
     if "relief" in child and "disorder" in head and relation in ("amod", "vmod", "acomp", "advmod"):
         return child

@@ -3,10 +3,9 @@
 from bisect import bisect_left
 
 from scoring.rules.clause import Clause
-from scoring.rules.phrase import sign
+from scoring.rules.phrase import HINT, sign
 from scoring.rules.rule import clause_rule, term_rule
 
-HINT = 0.2
 
 
 @term_rule("Misspellings")

@@ -1,21 +1,28 @@
 """What is hoped, supposed or advised did not happen, and what is merely reported is no opinion."""
 
 from scoring.language.tree import ROOT
-from scoring.rules.clause import Clause
-from scoring.rules.phrase import Phrase
+from scoring.rules.clause import IGNORED, Clause
+from scoring.rules.phrase import PLAIN, Phrase
 from scoring.rules.rule import clause_rule, link_rule, word_rule
 
+REACH = 20  # words
+NEW_STATEMENT = frozenset({"PRP", "VBD", "VBP", "VBZ", "MD"})
+OPENERS = frozenset({"and", "but", "so", "just", "please", "also", "always", "do", "not", ",", "you"})
 
-@word_rule("Marks of supposing", classes=["modal", "conditional"])
+
+@word_rule("Marks of supposing", classes=["modal", "future", "conditional"])
 def supposing(clause: Clause, word: int) -> int | None:
     """“Might”, “hopefully” and a clause with “if” put the whole statement in doubt."""
     head = clause.heads[word]
-    if head == ROOT:
+    if head == ROOT or ("future" in clause.phrases[word] and clause.relations[head] not in ("ccomp", "rcmod", "circumstance")):
         return None
-    opens_dependent_clause = "conditional" in clause.phrases[word] and clause.heads[head] != ROOT
-    marker = head if opens_dependent_clause else word
-    clause.relations[marker] = "modality"
-    return marker
+    if "conditional" not in clause.phrases[word] or clause.heads[head] == ROOT:
+        clause.relations[word] = "modality"
+        return word
+    main = clause.heads[head]
+    is_real = clause.tags[main] != "VB" and clause.relations[head] != "ccomp"
+    clause.relations[head] = IGNORED if is_real else "modality"
+    return head
 
 
 @link_rule("Modality", "modality")
@@ -35,17 +42,43 @@ def hopes(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
 @link_rule("Purpose", "prep_for", "advcl", "xcomp", "vmod", "prep_due_to", "prep_because_of", "prepc_for")
 def purpose(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """Why a drug was given is a plain fact: “prescribed to ease my back pain”."""
-    if relation == "prep_for" and child.value < 0 and "negated" not in child:
+    if relation == "prep_for" and "disorder" in child:
         return head
     if head.firm or not head.is_any("treatment", "medication"):
         return None
-    return head if "infinitive" in child or relation in ("prep_for", "prepc_for") else None
+    return head if "infinitive" in child or relation in ("prep_for", "prepc_for", "prep_due_to") else None
 
 
 @link_rule("Infinitive", "aux")
 def infinitive(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """“To” marks a verb as an aim, which the purpose rule may set aside."""
     return head.adding("infinitive") if "infinitive" in child else None
+
+
+@word_rule("What it is for", classes=["indication"])
+def indication(clause: Clause, word: int) -> int | None:
+    """The disorders that a drug is taken for are plain facts, however long their list."""
+    if not any(phrase.is_any("treatment", "medication", "relief") for phrase in clause.phrases[max(0, word - REACH) : word]):
+        return None
+    changed = None
+    for later in range(word + 1, min(word + REACH, len(clause.words))):
+        phrase = clause.phrases[later]
+        if clause.tags[later] in NEW_STATEMENT or phrase.is_any("time", "negation") or clause.words[later] in ("but", "with"):
+            break
+        if phrase.value < 0 or phrase.is_any("unwanted", "wanted"):
+            clause.phrases[later], changed = PLAIN, later
+    return changed
+
+
+@clause_rule("Advice")
+def advice(clause: Clause, review: list[Clause]) -> float | None:
+    """Plain advice is neutral, whatever it names: “drink water to avoid headaches”."""
+    for word, entry in enumerate(clause.entries[:4]):
+        if "advice" in entry.phrase and (" " in entry.term or clause.tags[word] == "VB"):
+            return 0.0
+        if clause.words[word] not in OPENERS:
+            break
+    return None
 
 
 @clause_rule("Plain facts")

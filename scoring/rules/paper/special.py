@@ -1,5 +1,6 @@
 """Section 3.5.2: special rules, which are tried before the general ones."""
 
+from itertools import pairwise
 from math import copysign
 
 from scoring.language.stanford import SUBJECTS
@@ -76,7 +77,7 @@ def preposition_disorder(head: Phrase, child: Phrase, relation: str) -> Phrase |
 def cause_disorder(clause: Clause, word: int) -> int | None:
     """A disorder within five words after “because of” or “due to” does not count."""
     before = clause.words[max(0, word - CAUSE_RANGE - 1) : word]
-    if {("because", "of"), ("due", "to")}.isdisjoint(zip(before, before[1:], strict=False)):
+    if {("because", "of"), ("due", "to")}.isdisjoint(pairwise(before)):
         return None
     clause.phrases[word] = clause.phrases[word].scoring(0.0)
     return word
@@ -103,5 +104,5 @@ def contradicting_connector(clause: Clause, connector: int) -> int | None:
 
 @clause_rule("Question")
 def question(clause: Clause, review: list[Clause]) -> float | None:
-    """A clause with a question mark is neutral."""
-    return 0.0 if "?" in clause.words else None
+    """A clause that ends in a question mark is neutral."""
+    return 0.0 if "?" in clause.words[-3:] else None

@@ -1,0 +1,131 @@
+"""Run-ons, lists and long clauses: finding their separate statements, and weighing them.
+
+A parser hangs the pieces of a run-on almost anywhere, where a negation or a verb would wrongly act on them.
+"""
+
+from scoring.language.stanford import SUBJECTS
+from scoring.language.tree import ROOT
+from scoring.rules.clause import IGNORED, Clause
+from scoring.rules.phrase import Phrase, alike, larger, weigh
+from scoring.rules.rule import link_rule, word_rule
+
+BREAKS = frozenset({",", ";", ":", "-", "--", "(", ".", "...", "..", "!", "–", "—"})
+CIRCUMSTANCES = frozenset(
+    {"advcl", "rcmod"}
+    | {
+        f"{kind}_{word}"
+        for kind in ("prep", "prepc")
+        for word in ("after", "before", "since", "until", "because_of", "due_to", "despite", "besides", "except")
+    }
+)
+OWN_STATEMENTS = frozenset({"root", "parataxis", "contrast", "circumstance", "modality", "advcl", IGNORED})
+
+
+@word_rule("Run-ons", relations=["conj_and", "conj_but", "ccomp", "dep", "parataxis"])
+def run_ons(clause: Clause, word: int) -> int | None:
+    """A second statement is scored apart from the first, out of reach of its negation and its verb."""
+    relation, head = clause.relations[word], clause.heads[word]
+    if relation == "conj_but":
+        return _lift(clause, word, "contrast")
+    if relation == "conj_and" and not _is_statement(clause, word):
+        return None
+    if relation == "ccomp" and word > head and BREAKS.isdisjoint(clause.words[head:word]):
+        return None
+    return _lift(clause, word, "parataxis")
+
+
+@word_rule("Symptom lists", relations=["conj_and", "appos", "nn", "amod", "npadvmod", "dobj", "nsubj", "vmod"])
+def symptom_lists(clause: Clause, word: int) -> int | None:
+    """Each item of a list is scored apart, unless like goes with like: “no rash, itch or sting”."""
+    head = clause.heads[word]
+    if clause.relations[word] in OWN_STATEMENTS:
+        return None
+    if BREAKS.isdisjoint(clause.words[word + 1 : head] if word < head else clause.words[head + 1 : word]):
+        return None
+    if clause.relations[word] == "nsubj" and clause.tags[word] == "PRP" or abs(word - head) == 2 and clause.words[(word + head) // 2] == "-":
+        return None
+    if "disorder" in clause.phrases[word] and "disorder" in clause.phrases[head]:
+        if not any(clause.phrases[child].is_any("negation", "decrease") for child in clause.children(word)):
+            return None
+    return _lift(clause, word, "parataxis")
+
+
+@word_rule("Circumstances", relations=CIRCUMSTANCES)
+def circumstances(clause: Clause, word: int) -> int | None:
+    """When, why and which are scored apart from the statement that they belong to."""
+    if clause.relations[word] not in CIRCUMSTANCES or _is_aim(clause, word):
+        return None
+    return _lift(clause, word, "circumstance")
+
+
+def _is_aim(clause: Clause, word: int) -> bool:
+    return clause.tags[word] == "VB" and "to" in clause.words[max(0, word - 2) : word]
+
+
+def _is_statement(clause: Clause, word: int) -> bool:
+    if clause.tags[word] in ("VBD", "VBZ", "VBP") or clause.has_own_subject(word):
+        return True
+    return any(clause.relations[child] in ("aux", "auxpass", "cop") for child in clause.children(word))
+
+
+def _lift(clause: Clause, word: int, relation: str) -> int:
+    """Hang a word from the head of the statement that it is in. What is hoped for stays under the hope."""
+    head = clause.heads[word]
+    while clause.relations[head] not in OWN_STATEMENTS:
+        above = clause.heads[head]
+        if clause.phrases[above].is_any("hope", "doubt"):
+            break
+        head = above
+    clause.heads[word], clause.relations[word] = head, relation
+    return word
+
+
+@link_rule("Statements side by side", "parataxis", "root", "conj_and", "conj_or", "appos")
+def side_by_side(head: Phrase, child: Phrase, relation: str) -> Phrase:
+    """In a list or a run-on, like values add up. Otherwise the larger wins, and a complaint wins a tie."""
+    if not head.firm:
+        return head.taking(child)
+    if alike(head.value, child.value):
+        return head.scoring(weigh(head.value, child.value))
+    return head.scoring(larger(head.value, child.value, tie=-abs(head.value)))
+
+
+@link_rule("Contrast", "contrast")
+def contrast(head: Phrase, child: Phrase, relation: str) -> Phrase:
+    """What follows “but” is the writer's point: “slow to start but worth it”."""
+    return head.scoring(child.value) if child.firm or not head.value else head
+
+
+@link_rule("Main statement")
+def main_statement(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
+    """An opinion in the main statement outweighs its circumstances: “I feel great after years of pain”."""
+    is_circumstance = relation in ("circumstance", "advcl", "vmod") or relation.startswith("prep")
+    return head if is_circumstance and head.firm else None
+
+
+@link_rule("Verdict on a disorder", *SUBJECTS)
+def verdict_on_disorder(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
+    """What is said of a disorder outweighs the disorder: “the cramps are bearable”."""
+    if child.value < 0 and "mild" in head:
+        return Phrase(0.5)
+    return head.dropping("disorder") if head.firm and head.value > 0 > child.value else None
+
+
+@link_rule("Feelings about events", "xcomp", "ccomp")
+def feelings(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
+    """A bad feeling about something stays bad, whatever the something: “I hate being dizzy”."""
+    return head if head.firm and head.value < 0 else None
+
+
+@link_rule("Light words")
+def light_words(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
+    """A word with little meaning takes that of its dependent: “seems to be fading”, “energy level”."""
+    if head.firm:
+        return None if child.firm else head
+    completes = relation in COMPLETING
+    return head.taking(child) if completes else head.scoring(head.taking(child).value)
+
+
+COMPLETING = frozenset(
+    {"advmod", "amod", "nn", "dobj", "acomp", "xcomp", "ccomp", "npadvmod", "prep_of", "prt"}
+)
