@@ -4,15 +4,17 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING
+from functools import cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from msgspec.structs import replace
 
 from annotation.errors import Refusal
 from scoring.language import datafiles, ontology
 from scoring.language.tree import Concept, Tree
 
 if TYPE_CHECKING:
-    from scispacy.candidate_generation import CandidateGenerator
+    from scispacy.candidate_generation import CandidateGenerator, MentionCandidate
 
 SETTING = "DRUGREVIEWS_CONCEPTS"
 
@@ -33,8 +35,20 @@ UMLS_DISORDERS = {
 
 LONGEST_NAME = 6  # words
 SHORTEST_GUESS = 5  # letters: shorter words are all one slip away from each other
+LONGEST_GUESS = 30
+NEIGHBOURS = 10
+REMEMBERED = 50_000  # guesses
 LIKENESS = 0.84  # of a misspelling to the name, by difflib's ratio
 SILENT = frozenset({"-", "'s"})  # "light-headed" is "light headed", and "Crohn's disease" is "Crohn disease"
+FUNCTION_WORDS = frozenset({"a", "and", "for", "in", "no", "of", "on", "out", "the", "to", "up"})
+
+
+class Guess(NamedTuple):
+    """A word that may be misspelt, with one of its neighbours or neither."""
+
+    before: str
+    word: str
+    after: str
 
 
 class Linker:
@@ -51,18 +65,31 @@ class Linker:
                 self.terms.setdefault(_key(entity.canonical_name), meaning)
                 # Ontologies abbreviate rare diseases to "ALL", "AS" and "MS".
                 self.terms |= {_key(alias): meaning for alias in entity.aliases if not alias.isupper()}
-        self.terms = {f"{name}s": meaning for name, meaning in self.terms.items()} | self.terms
         for _, name in datafiles.entries("not_disorders.txt"):
             self.terms.pop(name, None)
+        self.terms = {f"{name}s": meaning for name, meaning in self.terms.items()} | self.terms
         self.openings = {name[: space.start()] for name in self.terms for space in re.finditer(" ", name)}
         self.endings = {name.partition(" ")[2] for name in self.terms}
-        self._respelt = lru_cache(maxsize=50_000)(self._respell)
+        self.spellings: dict[Guess, str] = {}  # empty for a word that resembles no name
 
-    def __call__(self, tree: Tree) -> Iterator[Concept]:
+    def link(self, trees: Sequence[Tree]) -> list[Tree]:
+        """The trees with their concepts. scispaCy is asked once for them all, since each call is slow."""
+        guesses = [list(self._guesses(tree)) for tree in trees]
+        known = self.spellings if len(self.spellings) < REMEMBERED else {}
+        new = list({guess for each in guesses for _, guess in each} - known.keys())
+        found = self.generator([" ".join(guess).strip() for guess in new], NEIGHBOURS)
+        known.update(zip(new, map(self._spelling, new, found), strict=True))
+        self.spellings = known
+        linked = []
+        for tree, each in zip(trees, guesses, strict=True):
+            words = dict(enumerate(tree.words)) | {
+                index: known[guess] for index, guess in each if known[guess]
+            }
+            linked.append(replace(tree, concepts=tuple(self._find(tree, words))))
+        return linked
+
+    def _find(self, tree: Tree, spelt: dict[int, str]) -> Iterator[Concept]:
         """The longest terms, from left to right."""
-        spelt = dict(enumerate(tree.words))
-        for index in tree.unknown:
-            spelt[index] = self._corrected(tree.words, index)
         places = [index for index, word in spelt.items() if word not in SILENT]
         words = [spelt[index] for index in places]
         resume = 0
@@ -74,27 +101,27 @@ class Linker:
                         resume = last + 1
                         break
 
-    def _corrected(self, words: Sequence[str], index: int) -> str:
-        """An unknown word as it is spelt in a name that it resembles, with a neighbour or alone."""
-        word = words[index]
-        if len(word) < SHORTEST_GUESS or word in self.terms:
-            return word
-        before = words[index - 1] if index and words[index - 1] in self.openings else ""
-        after = words[index + 1] if index + 1 < len(words) and words[index + 1] in self.endings else ""
-        return (
-            self._respelt("", word, "")
-            or (before and self._respelt(before, word, ""))
-            or (after and self._respelt("", word, after))
-            or word
-        )
+    def _guesses(self, tree: Tree) -> Iterator[tuple[int, Guess]]:
+        """Each unknown word alone, and with a neighbour that could belong to the same name."""
+        words = ("", *tree.words, "")
+        for index in tree.unknown:
+            before, word, after = words[index : index + 3]
+            if SHORTEST_GUESS <= len(word) <= LONGEST_GUESS and word not in self.terms:
+                yield index, Guess("", word, "")
+                if before in self.openings and before not in FUNCTION_WORDS:
+                    yield index, Guess(before, word, "")
+                if after and after in self.endings and after not in FUNCTION_WORDS:
+                    yield index, Guess("", word, after)
 
-    def _respell(self, before: str, word: str, after: str) -> str:
-        (candidates,) = self.generator([f"{before} {word} {after}".strip()], 10)
-        names = {_key(alias) for candidate in candidates for alias in candidate.aliases} & self.terms.keys()
-        # Shared trigrams find the candidates, but would also link "nauseum" to whatever is nearest.
-        shape = re.compile(f"{re.escape(before)} ?({word[0]}\\w+) ?{re.escape(after)}")
-        spellings = [match[1] for name in names if (match := shape.fullmatch(name))]
-        return next(iter(get_close_matches(word, spellings, 1, LIKENESS)), "")
+    def _spelling(self, guess: Guess, candidates: list["MentionCandidate"]) -> str:
+        """Shared trigrams always find some name. It counts if it is only a slip or two away."""
+        spellings = []
+        for name in {_key(alias) for candidate in candidates for alias in candidate.aliases}:
+            word = name.removeprefix(f"{guess.before} ").removesuffix(f" {guess.after}")
+            fits = name == " ".join(guess._replace(word=word)).strip()
+            if fits and word[:1] == guess.word[0] and word.isalpha() and name in self.terms:
+                spellings.append(word)
+        return "".join(get_close_matches(guess.word, spellings, 1, LIKENESS))
 
 
 def _key(name: str) -> str:

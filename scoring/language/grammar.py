@@ -16,6 +16,7 @@ PAUSES = frozenset({",", ";", ":", "-", "--", "---", "–", "—"})
 JOINING = PAUSES | WORDS["conjunction"] | WORDS["contrast"]
 FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
 ADVERBS = frozenset({"RB", "RBR", "UH"})
+SUBJECT = SUBJECTS | {"expl"}
 AUXILIARIES = frozenset({"aux", "auxpass", "cop"})
 
 
@@ -89,6 +90,8 @@ class Sentence:
                 return before not in ("nothing", "anything", "everything", "all")
             case "yet":  # not "no relief yet"
                 return self.tag(index) == "CC" or before == "," or after in WORDS["subject pronoun"]
+            case "plus":  # not "a big plus"
+                return self.tag(index - 1) not in ("DT", "JJ")
             case "however":  # not "I do however have", nor "this, however, is"
                 inserted = before == after == "," and self.tag(index + 2) in FINITE
                 return not inserted and self.lemma(index - 1) not in ("do", "be", "have")
@@ -106,12 +109,12 @@ class Sentence:
                 while after in self.joining:
                     opens += opens == after and self.word(after) in PAUSES
                     after += 1
-                if after < self.stop and self.word(after) not in ".!?...":
+                if after < self.stop and self.tag(after) != ".":
                     yield Joint(opens, after, self.word(opens if opens < after else word))
 
     def _predications(self) -> Iterator[Predication]:
         tree, words = self.tree, range(self.first, self.stop)
-        subjects = {tree.heads[word]: word for word in words if tree.relations[word] in SUBJECTS | {"expl"}}
+        subjects = {tree.heads[word]: word for word in words if tree.relations[word] in SUBJECT}
         floor = self.first  # a subject comes after the previous verb
         for verb in words:
             tag = tree.tags[verb]
@@ -135,11 +138,7 @@ class Sentence:
         while start > floor and start - 1 not in self.joining and start <= self.tree.heads[start - 1] < verb:
             start -= 1
         # The parser reads "I took it for acne and my skin cleared" as if "acne and my skin" cleared.
-        if (
-            floor > self.first
-            and start - 1 not in self.joining
-            and (joints := self.joints_between(start, verb))
-        ):
-            if self.word(start - 1) not in WORDS["subordinator"]:
-                return joints[-1].after if self.before(verb) >= joints[-1].after else verb
+        opens_clause = start - 1 in self.joining or self.word(start - 1) in WORDS["subordinator"]
+        if floor > self.first and not opens_clause and (joints := self.joints_between(start, verb)):
+            return joints[-1].after if self.before(verb) >= joints[-1].after else verb
         return start

@@ -32,7 +32,7 @@ BRANCH_TYPES = {
     "HP:0001507": "metabolism",
     "HP:0001939": "metabolism",
 }
-LONGEST_GUESS = 2  # words in a misspelt mention, and so in the names that need a place in the index
+GUESSED_WORDS = 2  # a misspelling is looked up with one neighbour at most, so longer names are not indexed
 
 
 def ensure_index() -> Path:
@@ -67,7 +67,7 @@ def write_index(folder: Path, concepts: Iterable["Entity"]) -> None:
     folder.mkdir()
     (folder / ENTITIES).write_text("".join(json.dumps(concept._asdict()) + "\n" for concept in concepts))
     known = KnowledgeBase(folder / ENTITIES).alias_to_cuis
-    aliases = sorted(alias for alias in known if len(alias.split()) <= LONGEST_GUESS)
+    aliases = sorted(alias for alias in known if len(alias.split()) <= GUESSED_WORDS)
     vectorizer = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 3), dtype=numpy.float32)
     vectors = vectorizer.fit_transform(aliases)
     index = nmslib.init(method="hnsw", space="cosinesimil_sparse", data_type=nmslib.DataType.SPARSE_VECTOR)
@@ -101,8 +101,8 @@ def entities() -> list["Entity"]:
     for kind, line in datafiles.entries(VOCABULARY):
         name, _, others = line.partition(":")
         own_id = "DR:" + "-".join(re.findall(r"\w+", name.lower()))
-        concept = by_name.get(name.lower()) or Entity(own_id, name, [], [kind])
-        concepts[concept.concept_id] = concept
+        concept = by_name.get(name.lower()) or Entity(own_id, name, [])
+        concepts[concept.concept_id] = concept._replace(types=[kind])
         ours |= dict.fromkeys([name.lower(), *datafiles.items(others)], concept.concept_id)
     for concept in hpo:
         concept.aliases[:] = [alias for alias in concept.aliases if alias.lower() not in ours]

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from msgspec.structs import replace
-
 from annotation.clauses import Span, cut, inside_characters
 from scoring.language import concepts, parser
 from scoring.language.aspects import tag_aspects
+from scoring.language.grammar import Sentence
 from scoring.language.review import Review
 from scoring.language.sentences import sentence_starts
 from scoring.language.splitter import clause_starts, split_hints
@@ -38,9 +37,14 @@ def prepare(reviews: Iterable[Review]) -> Iterator[Prepared | Failed]:
     """One result for each review, in order and lazily. A missing model is a Refusal, not a failed review."""
     pending = iter(reviews)
     while batch := list(islice(pending, BATCH)):
-        parser.load()
-        concepts.linker()
+        warm_up()
         yield from _isolating_failures(batch)
+
+
+def warm_up() -> None:
+    """Load the parser and the medical terms, if this process has not yet."""
+    parser.load()
+    concepts.linker()
 
 
 def _isolating_failures(batch: Sequence[Review]) -> list[Prepared | Failed]:
@@ -56,20 +60,18 @@ def _isolating_failures(batch: Sequence[Review]) -> list[Prepared | Failed]:
 
 def parse(texts: Sequence[str]) -> list[Tree]:
     """Trees with their medical terms."""
-    link = concepts.linker()
-    trees = map(Tree.from_doc, parser.parse(texts), texts)
-    return [replace(tree, concepts=tuple(link(tree))) for tree in trees]
+    return concepts.linker().link(list(map(Tree.from_doc, parser.parse(texts), texts)))
 
 
 def suggest(tree: Tree, review: Review) -> Prepared:
     text = tree.text
     edges = sorted({0, len(text), *(section["start"] for section in review.sections)})
     sentences = cut(text, (start for part in pairwise(edges) for start in sentence_starts(text, *part)))
-    ranges = [tree.within(*sentence) for sentence in sentences]
+    read = [Sentence(tree, tree.within(*sentence)) for sentence in sentences]
     starts = {start for start, _ in sentences}
-    starts.update(tree.starts[word] for sentence in ranges for word in clause_starts(tree, sentence))
+    starts.update(tree.starts[word] for sentence in read for word in clause_starts(sentence))
     clauses = cut(text, starts)
     taken = starts | inside_characters(text)
-    hints = (tree.starts[word] for _, word in sorted(hint for s in ranges for hint in split_hints(tree, s)))
+    hints = dict.fromkeys(tree.starts[word] for word in split_hints(read))
     aspects = tag_aspects(tree, clauses, review.drug, review.condition, review.sections)
     return Prepared(tree, sentences, clauses, aspects, [hint for hint in hints if hint not in taken])

@@ -1,27 +1,25 @@
-"""Where clauses begin inside a sentence. A clause is a main predication with all that depends on it."""
+"""Where clauses begin inside a sentence. A clause is a main predication with all that depends on it.
 
-from collections.abc import Iterator
+Each rule yields words that open a clause, and its docstring is an example.
+"""
+
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from scoring.language.dependence import main_predications
 from scoring.language.grammar import ADVERBS, PAUSES, WORDS, Joint, Predication, Sentence
-from scoring.language.tree import Tree
+
+PLAIN_SUBJECTS = WORDS["subject pronoun"] | {"my"}  # no bad parse can invent these
 
 
-def clause_starts(tree: Tree, words: range) -> Iterator[int]:
-    for word, _ in splits(Sentence(tree, words)):
-        yield word
-
-
-def splits(whole):  # type: ignore
-    contrasts = list(at_contrast(whole))
-    for c in contrasts:
-        yield c, "contrast"
-    for first, stop in pairwise([whole.first, *contrasts, whole.stop]):
-        sentence = Sentence(whole.tree, range(first, stop)) if contrasts else whole
-        mains = list(main_predications(sentence))
-        for rule in RULES:
-            for word in rule(sentence, mains):
-                yield word, rule.__name__
+def clause_starts(sentence: Sentence) -> Iterator[int]:
+    contrasts = list(at_contrast(sentence))
+    yield from contrasts
+    for first, stop in pairwise([sentence.first, *contrasts, sentence.stop]):
+        part = Sentence(sentence.tree, range(first, stop)) if contrasts else sentence
+        if mains := list(main_predications(part)):
+            for rule in RULES:
+                yield from rule(part, mains)
 
 
 def at_contrast(sentence: Sentence) -> Iterator[int]:
@@ -32,212 +30,96 @@ def at_contrast(sentence: Sentence) -> Iterator[int]:
 
 
 def before_new_subject(sentence: Sentence, mains: list[Predication]) -> Iterator[int]:
-    """I took it, | and after a week the rash cleared."""
+    """I took it, | and after a week the rash cleared. The rash cleared | I can swim again."""
     for previous, main in pairwise(mains):
-        if main.has_subject and (joint := opening_joint(sentence, previous.verb, main)):
+        if not main.has_subject:
+            continue
+        if joint := _opening_joint(sentence, previous.verb, main):
             yield joint.opens
-
-
-def in_run_on(sentence: Sentence, mains: list[Predication]) -> Iterator[int]:
-    """The rash cleared | now I can swim."""
-    for previous, main in pairwise(mains):
-        if main.has_subject and not opening_joint(sentence, previous.verb, main):
-            opener = sentence.word(main.start)
-            if opener in WORDS["subject pronoun"] | {"my"} and main.verb + 2 < sentence.stop:
-                if sentence.word(main.start - 1) != "(":
-                    yield main.start - (
-                        sentence.word(main.start - 1) in WORDS["aside"] - {"well", "now", "again", "first"}
-                    )
+        elif sentence.word(main.start) in PLAIN_SUBJECTS and main.verb + 2 < sentence.stop:
+            before = sentence.word(main.start - 1)
+            if before not in ("(", ":"):
+                yield main.start - (before in ("now", "also"))
 
 
 def after_fragment(sentence: Sentence, mains: list[Predication]) -> Iterator[int]:
-    """Great stuff, | it cleared my rash."""
-    for main in mains[:1]:
-        joint = opening_joint(sentence, sentence.first, main) if main.has_subject else None
-        if joint and sentence.word(main.start) in WORDS["subject pronoun"] | {"my", "the"}:
-            opening = sentence.first + (sentence.first in sentence.joining)
-            if (
-                joint.word in ("and", "&", "so")
-                and sentence.word(opening) not in WORDS["subordinator"]
-                and joint.opens > opening + 2
-            ):
-                yield joint.opens
-            elif (
-                not is_fronted(sentence, opening)
-                and main is sentence.predications[0]
-                and joint.word not in ("and", "or", "then")
-            ):
-                yield joint.opens
-
-
-def before_fragment(sentence: Sentence, mains: list[Predication]) -> Iterator[int]:
-    """It cleared my rash, | no side effects."""
-    if not mains:
+    """Great stuff, | it cleared my rash. Third week on it | and I feel fine."""
+    main = mains[0]
+    if sentence.word(main.start) not in PLAIN_SUBJECTS | {"the"}:
         return
-    verbs = {p.verb for p in sentence.predications}
-    previous = sentence.first
-    for joint in sentence.joints:
-        phrase = sentence.phrase(joint.after)
-        negated = {"no", "not", "never", "without"}.intersection(sentence.tree.words[previous : joint.opens])
-        previous = joint.after
-        if joint.opens > mains[0].verb and verbs.isdisjoint(phrase):
-            if sentence.word(joint.after) == "no" and not negated and joint.word != ":":
-                yield joint.opens
+    if joint := _opening_joint(sentence, sentence.first, main):
+        opening = sentence.first + (sentence.first in sentence.joining)
+        if joint.word in ("and", "&", "so"):  # but "my wife and I" is one subject
+            stands_alone = sentence.word(opening) not in WORDS["subordinator"] and joint.opens > opening + 2
+        else:
+            stands_alone = joint.word in PAUSES and not _is_fronted(sentence, opening)
+        if stands_alone and (joint.word not in PAUSES or main == sentence.predications[0]):
+            yield joint.opens
 
 
 def before_advice(sentence: Sentence, mains: list[Predication]) -> Iterator[int]:
     """It stains, | so wear old clothes."""
-    for joint in sentence.joints:
-        if mains and joint.opens > mains[0].verb:
-            if (
-                joint.word == "so"
-                and sentence.tag(joint.after) == "VB"
-                or sentence.word(joint.after) == "please"
-            ):
-                yield joint.opens
-
-
-def at_strong_pause(sentence: Sentence, mains: list[Predication]) -> Iterator[int]:
-    """Mediocre -- | not worth it."""
-    starts = {main.start for main in mains}
-    for joint in sentence.joints:
-        if joint.word in PAUSES - {",", ":"} and (
-            joint.after in starts or sentence.tag(joint.after) in ("VB", "RB")
-        ):
+    for joint in sentence.joints_between(mains[0].verb, sentence.stop):
+        command = sentence.tag(joint.after) == "VB" and joint.word in ("so", "-", "--", "–", "—", ";")
+        if command or sentence.word(joint.after) == "please":
             yield joint.opens
 
 
-def before_dropped_subject(sentence: Sentence, mains: list[Predication]) -> Iterator[int]:
-    """The rash was awful, | had to stop."""
-    for previous, main in pairwise(mains):
-        joints = sentence.joints_between(previous.verb, main.verb)
-        if (
-            not main.has_subject
-            and joints
-            and joints[-1].word == ","
-            and sentence.before(main.verb) < joints[-1].after
-        ):
-            if previous.has_subject and sentence.word(previous.start) not in ("i", "it", "this", "he", "she"):
-                yield joints[-1].opens
+def at_semicolon(sentence: Sentence, mains: list[Predication]) -> Iterator[int]:
+    """It worked; | had to stop, though."""
+    for main in mains[1:]:
+        before = sentence.before(main.start)
+        if sentence.word(before) in PAUSES - {",", ":"} and before in sentence.joining:
+            yield before + 1
 
 
-RULES = (
-    before_new_subject,
-    in_run_on,
-    after_fragment,
-    before_fragment,
-    before_advice,
-    at_strong_pause,
-    before_dropped_subject,
-)
+RULES = (before_new_subject, after_fragment, before_advice, at_semicolon)
 
 
-def main_predications(sentence: Sentence) -> Iterator[Predication]:
-    inside = False  # a dependent clause, which a second verb with no subject continues
-    for predication in sentence.predications:
-        if predication.has_subject or sentence.word(sentence.before(predication.verb)) in PAUSES:
-            inside = False
-        inside = inside or any(test(sentence, predication) for test in DEPENDENT)
-        if not inside:
-            yield predication
-
-
-def is_subordinate(sentence: Sentence, predication: Predication) -> bool:
-    """I stopped because it hurt."""
-    before = sentence.before(predication.start)
-    return sentence.word(before) in WORDS["subordinator"] or (
-        predication.has_subject and sentence.word(before - 1) in ("how", "what", "whatever")
-    )
-
-
-def is_relative(sentence: Sentence, predication: Predication) -> bool:
-    """The pill that works; the best pill I have tried."""
-    start, before = predication.start, sentence.before(predication.start)
-    if sentence.word(start) in ("which", "who", "what", "whatever"):
-        return True
-    if sentence.word(start) == "that":
-        return before not in sentence.joining
-    if before in sentence.joining or not predication.has_subject:
-        return False
-    role = sentence.tree.relations[sentence.predicate(predication.verb)]
-    return (
-        (role == "rcmod" and sentence.word(start) != "it")
-        or (role == "advcl" and sentence.lemma(before) in WORDS["takes a relative"])
-        or any(sentence.tag(word) in ("JJS", "RBS") for word in range(start - 3, start))
-    )
-
-
-def is_complement(sentence: Sentence, predication: Predication) -> bool:
-    """I think it works; I must say, it works."""
-    before = sentence.before(predication.start)
-    if sentence.word(before) in (",", ":"):
-        return predication.has_subject and sentence.word(before - 1) in WORDS["announces a clause"]
-    if sentence.word(before) in WORDS["object pronoun"]:
-        before -= 1
-    return predication.has_subject and sentence.lemma(before) in WORDS["takes a clause"]
-
-
-def is_result(sentence: Sentence, predication: Predication) -> bool:
-    """It hurt so much I cried."""
-    start = predication.start
-    return predication.has_subject and any(
-        sentence.word(word) == "so"
-        and word not in sentence.joining
-        and sentence.word(word + 1) != "far"
-        and start - 1 not in sentence.joining
-        for word in (start - 2, start - 3)
-    )
-
-
-def is_purpose(sentence: Sentence, predication: Predication) -> bool:
-    """I take it so I can sleep."""
-    start, verb = predication
-    modal = sentence.word(verb) in ("can", "could", "would") or sentence.word(verb + 1) == "not"
-    return modal and sentence.word(start - 1) == "so" and sentence.word(start - 2) not in PAUSES | {""}
-
-
-DEPENDENT = (is_subordinate, is_relative, is_complement, is_result, is_purpose)
-
-
-def opening_joint(sentence: Sentence, floor: int, main: Predication) -> Joint | None:
+def _opening_joint(sentence: Sentence, floor: int, main: Predication) -> Joint | None:
     """The joint past `floor` at which a predication's clause begins, with whatever is fronted in it."""
     joints = sentence.joints_between(floor, main.start)
     if not joints or joints[-1].word == ":":
         return None
     joint = joints[-1]
     adjacent = sentence.before(main.start) < joint.after
-    if len(joints) > 1 and (
-        joint.word in (",", "then") if adjacent else not is_fronted(sentence, joint.after)
-    ):
+    leads_up = adjacent or _is_fronted(sentence, joint.after)
+    if len(joints) > 1 and (joint.word in (",", "then") if adjacent else not leads_up):
         earlier = joints[-2]
-        trails = earlier.word == "," and (
-            sentence.word(earlier.after) in WORDS["trailing"] or sentence.tag(earlier.after) in ("VBG", "TO")
+        trails = sentence.word(earlier.after) in WORDS["trailing"] or sentence.tag(earlier.after) in (
+            "VBG",
+            "TO",
         )
-        if is_fronted(sentence, earlier.after) and not trails:
+        if _is_fronted(sentence, earlier.after) and not (trails and earlier.word == ","):
             return earlier
-    if adjacent or (is_fronted(sentence, joint.after) and sentence.tag(joint.after) != "VBG"):
-        return joint
-    return None
+    return joint if adjacent or (leads_up and sentence.tag(joint.after) != "VBG") else None
 
 
-def is_fronted(sentence: Sentence, word: int) -> bool:
-    """Whether the phrase at a word only leads up to a clause: "after a week", "luckily", "two days later"."""
-    phrase = sentence.phrase(word)
-    core = next(
-        (w for w in phrase if sentence.tag(w) not in ADVERBS and sentence.word(w) not in WORDS["aside"]), None
-    )
-    if (
-        core is None
-        or sentence.word(word) in WORDS["subordinator"]
-        or sentence.word(core) in WORDS["subordinator"]
-    ):
-        return True
-    if sentence.tag(core) in ("IN", "TO", "VBG"):
-        return True
-    timed = any(sentence.lemma(word) in WORDS["time"] for word in phrase[:5])
-    return timed and not sentence.tag(core).startswith("VB")
+def _is_fronted(sentence: Sentence, start: int) -> bool:
+    """Whether a phrase only leads up to a clause: "after a week", "luckily", "two days later"."""
+    phrase = sentence.phrase(start)
+    for word in phrase:
+        if sentence.word(word) in WORDS["subordinator"] or sentence.tag(word) in ("IN", "TO", "VBG"):
+            return True
+        if sentence.tag(word) not in ADVERBS and sentence.word(word) not in WORDS["aside"]:
+            timed = any(sentence.lemma(word) in WORDS["time"] for word in phrase[:5])
+            return timed and not sentence.tag(word).startswith("VB")
+    return True
 
 
-def split_hints(tree: Tree, sentence: range) -> Iterator[tuple[int, int]]:
-    for joint in Sentence(tree, sentence).joints:
-        yield 0, joint.opens
+def split_hints(sentences: Sequence[Sentence]) -> Iterator[int]:
+    """Where else a clause could begin, likeliest first: joints before a verb, other joints, bare subjects."""
+    later = []
+    for sentence in sentences:
+        verbs = {predication.verb for predication in sentence.predications}
+        for joint in sentence.joints:
+            if verbs.isdisjoint(sentence.phrase(joint.after)):
+                later.append(joint.opens)
+            else:
+                yield joint.opens
+    yield from later
+    for sentence in sentences:
+        for predication in sentence.predications:
+            before = sentence.before(predication.start)
+            if predication.has_subject and before >= sentence.first and before not in sentence.joining:
+                yield before if sentence.word(before) in WORDS["subordinator"] else predication.start
