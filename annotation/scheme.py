@@ -31,6 +31,8 @@ class Question(msgspec.Struct, frozen=True):
     # Which of the machine's answers this question takes. Coders get its aspect, never its polarity.
     machine: Literal["aspect", "polarity"] | None = None
     guidance: str = ""
+    late: bool = False  # added after coding began, so earlier codings have no answer to it
+    retired: bool = False  # no longer asked, but still valid in old codings
 
     @property
     def values(self) -> list[str]:
@@ -68,21 +70,32 @@ class Scheme(msgspec.Struct, frozen=True):
     def to_json(self) -> dict[str, Any]:
         return msgspec.to_builtins(self)
 
+    @property
+    def asked(self) -> list[Question]:
+        """The questions that coders answer today."""
+        return [question for question in self.questions if not question.retired]
+
     def question(self, name: str) -> Question:
         return next(question for question in self.questions if question.name == name)
 
     def answered_by(self, machine: str) -> Question | None:
         return next((question for question in self.questions if question.machine == machine), None)
 
-    def checked(self, clauses: list[Clause]) -> list[Clause]:
-        """The clauses with their answers in stored form. Refuses a missing or unknown answer."""
+    def checked(self, clauses: list[Clause], *, earlier: bool = False) -> list[Clause]:
+        """The clauses with their answers in stored form. Refuses a missing or unknown answer.
+
+        Clauses that may have been coded `earlier`, as in a file, can lack answers to questions added since.
+        """
+        needed = {question.name for question in self.asked if not (earlier and question.late)}
         names = {question.name for question in self.questions}
         result = []
         for number, clause in enumerate(clauses, 1):
             try:
                 if unknown := answers(clause).keys() - names:
                     raise Refusal(f"answers “{min(unknown)}”, which is not a question in the scheme")
-                result.append(clause | {q.name: q.checked(clause.get(q.name)) for q in self.questions})
+                due = [q for q in self.questions if q.name in needed or clause.get(q.name) is not None]
+                others = {key: value for key, value in clause.items() if key not in names}
+                result.append(others | {q.name: q.checked(clause.get(q.name)) for q in due})
             except Refusal as fault:
                 raise Refusal(f"{self.unit.capitalize()} {number} {fault}.") from None
         return result

@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotation.gold.settling import lock, settle
-from annotation.models import Assignment, Member, Review, Role
+from annotation.models import Assignment, Member, Review, Role, Study
 
 CLAIM_LIFE = timedelta(minutes=30)
 MOST_CLAIMS = 2  # the review on screen, and the next
@@ -17,8 +17,7 @@ MOST_CLAIMS = 2  # the review on screen, and the next
 def claim(coder: Member) -> list[Assignment]:
     """The reviews that the coder holds, in order, topped up from the queue."""
     coder.require(Role.CODER)
-    # Two tabs of one coder take turns here.
-    Member.objects.select_for_update(no_key=True).filter(pk=coder.pk).first()
+    take_turn(coder)
     now = timezone.now()
     release(Assignment.objects.filter(coder__study=coder.study_id, expires_at__lt=now).exclude(coder=coder))
     mine = coder.assignments.filter(state=Assignment.State.CLAIMED)
@@ -31,15 +30,22 @@ def claim(coder: Member) -> list[Assignment]:
     return list(mine.select_related("review__suggestion", "review__batch").order_by("pk"))
 
 
-def open_to(coder: Member) -> QuerySet[Review]:
-    """Reviews with a free seat that this coder has neither had nor seen the labels of."""
+def take_turn(member: Member) -> None:
+    """Routing in a study happens one transaction at a time. Call this before locking any review."""
+    if connection.features.has_select_for_update:  # otherwise a transaction already holds every row
+        Study.objects.select_for_update(no_key=True).filter(pk=member.study_id).exists()
+
+
+def open_to(coder: Member, reviews: QuerySet[Review]) -> QuerySet[Review]:
+    """Those of the reviews that this coder has neither had nor seen the labels of."""
     had = coder.assignments.filter(review=OuterRef("pk")).exclude(state=Assignment.State.RELEASED)
     seen = coder.exposures.filter(text_key=OuterRef("text_key"))
-    return Review.objects.filter(~Exists(had), ~Exists(seen), open_seats__gt=0)
+    return reviews.filter(~Exists(had), ~Exists(seen))
 
 
 def _next_for(coder: Member) -> int | None:
-    ready = open_to(coder).filter(prepared=True).order_by("key").values_list("pk", flat=True)
+    ready = open_to(coder, Review.objects.filter(open_seats__gt=0, prepared=True))
+    ready = ready.order_by("key").values_list("pk", flat=True)
     for batch in coder.study.batches.order_by("pk"):
         if review_id := ready.filter(batch=batch).first():
             return review_id
