@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotation.exports import views
+
+urlpatterns = [
+    path("export/", views.page, name="export"),
+    path("export/file/", views.file, name="export_file"),
+]

@@ -1,7 +1,7 @@
 """Codings as a spreadsheet holds them: a row for each clause, and a column for each question."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,30 +9,60 @@ import msgspec
 
 from annotation.errors import Refusal
 from annotation.files import names
+from annotation.files.delimited import csv_lines
 from annotation.files.names import find, plain
 from annotation.files.rows import Row, Table
 
+Line = dict[str, Any]  # of a codings file
+
 # What a row says of its review and author. Any other column is about the clause.
-REVIEW_COLUMNS = ("id", "drug", "condition", "rating", "rating_scale", "split", "coder")
 OF_THE_REVIEW = {
-    *map(plain, REVIEW_COLUMNS),
-    *names.TEXT,
-    *names.ID,
-    *names.DRUG,
-    *names.CONDITION,
-    "sections",
+    *("rating", "ratingscale", "sections", "coder"),
+    *(names.TEXT + names.ID + names.DRUG + names.CONDITION + names.DERIVED),
 }
+OF_THE_CLAUSE = ("start", "end", "clause", "meta")
+ANSWER = "answer."  # goes before a question whose name is taken, such as "condition"
 OFFSET = re.compile(r"\s*(\d{1,9})(?:\.0)?\s*")
+
+
+def clause_csv(lines: Iterable[Line], keys: Sequence[str], questions: Sequence[str]) -> Iterator[bytes]:
+    """Each clause, with those `keys` of its line. If they include the text, its words are beside it."""
+    first = [key for key in keys if key not in ("text", "sections") and not key.startswith(names.EXTRA)]
+    last = [key for key in keys if key not in first]
+    words = ["clause"] if "text" in keys else []
+    taken = OF_THE_REVIEW.union(OF_THE_CLAUSE)
+    headings = [
+        ANSWER + name if plain(name) in taken or name.startswith((ANSWER, names.EXTRA)) else name
+        for name in questions
+    ]
+
+    def rows() -> Iterator[list[Any]]:
+        for line in lines:
+            before, after = cells_of(line, first), cells_of(line, last)
+            for clause in line["clauses"]:
+                start, end = clause["start"], clause["end"]
+                quoted = [line["text"][start:end]] if words else []
+                yield [*before, start, end, *quoted, *map(clause.get, questions), *after]
+
+    return csv_lines([*first, "start", "end", *words, *headings, *last], rows())
+
+
+def cells_of(line: Line, keys: Iterable[str]) -> list[Any]:
+    return [
+        line["extra"].get(key.removeprefix(names.EXTRA)) if key.startswith(names.EXTRA) else line.get(key)
+        for key in keys
+    ]
 
 
 def one_row_per_coding(table: Table) -> Table:
     """A table with offsets in its rows, gathered into the shape of a codings file. Any other, as it is."""
-    start, end, words, meta = (find(table.columns, name) for name in ("start", "end", "clause", "meta"))
+    start, end, words, meta = (find(table.columns, name) for name in OF_THE_CLAUSE)
     text = find(table.columns, *names.TEXT)
     if not (start and end and text and (words or find(table.columns, "coder", "aspect", "polarity"))):
         return table
-    shared = [column for column in table.columns if plain(column) in OF_THE_REVIEW]
-    questions = [column for column in table.columns if column not in (*shared, start, end, words, meta)]
+    shared = [name for name in table.columns if plain(name) in OF_THE_REVIEW or name.startswith(names.EXTRA)]
+    about_the_clause = [column for column in table.columns if column not in (*shared, start, end, words)]
+    keys = {column: "meta" if column == meta else column.removeprefix(ANSWER) for column in about_the_clause}
 
     def rows() -> Iterator[Row]:
         codings: dict[tuple[str, ...], Row] = {}  # its rows may lie apart, once someone has sorted them
@@ -40,13 +70,11 @@ def one_row_per_coding(table: Table) -> Table:
             clause: dict[str, Any] = {"start": _offset(row, start), "end": _offset(row, end)}
             if words and row.text(text)[clause["start"] : clause["end"]].split() != row.text(words).split():
                 raise Refusal(f"{row.place}: The clause is not what its start and end mark in the text.")
-            clause |= {name: _decoded(row, name) for name in questions if row.text(name).strip()}
-            if row.text(meta):
-                clause["meta"] = _decoded(row, meta)
-            key = tuple(map(row.text, shared))
-            if key not in codings:
-                codings[key] = Row(row.place, {**dict(zip(shared, key, strict=True)), "clauses": []})
-            codings[key].cells["clauses"].append(clause)
+            clause |= {key: _decoded(row, column) for column, key in keys.items() if row.text(column).strip()}
+            review = tuple(map(row.text, shared))
+            if review not in codings:
+                codings[review] = Row(row.place, {**dict(zip(shared, review, strict=True)), "clauses": []})
+            codings[review].cells["clauses"].append(clause)
         yield from codings.values()
 
     return replace(table, columns=[*shared, "clauses"], read=rows)
@@ -62,10 +90,10 @@ def _offset(row: Row, column: str) -> int:
     return offset
 
 
-def _decoded(row: Row, column: str | None) -> Any:
+def _decoded(row: Row, column: str) -> Any:
     """Several choices and a clause's meta are spelt in JSON."""
     cell = row.text(column).strip()
     try:
-        return msgspec.json.decode(cell) if cell.startswith(('["', "[]", "{")) else cell
+        return msgspec.json.decode(cell) if cell.startswith(('["', "[]", '{"')) else cell
     except (msgspec.DecodeError, RecursionError):
         raise Refusal(f"{row.place}: “{column}” starts like JSON, but is not valid.") from None

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
 from annotation.clauses import Clause, tidy
 from annotation.errors import Refusal
-from annotation.files.clause_rows import parse_offset
-from annotation.files.columns import guess_columns
+from annotation.files.clause_rows import Line, parse_offset
+from annotation.files.columns import Columns, guess_columns
 from annotation.files.reviews import Record, open_reviews, read_rows
 from annotation.files.rows import Row, Table, as_text
 
@@ -18,23 +17,25 @@ ENCODER = msgspec.json.Encoder()
 
 def read_codings(path: Path) -> Iterator[Record]:
     """Every review that is not blank. Its clauses tile its text, or are None if the line has none."""
-    for _, read in read_coded_rows(open_reviews(path), path.name):
+    table = open_reviews(path)
+    for _, read in read_coded_rows(table, guess_columns(table), path.name):
         if isinstance(read, Record):
             yield read
 
 
-def read_coded_rows(table: Table, file_name: str) -> Iterator[tuple[Row, Record | str]]:
-    for row, read in read_rows(table, guess_columns(table)):
+def read_coded_rows(table: Table, columns: Columns, file_name: str) -> Iterator[tuple[Row, Record | str]]:
+    for row, read in read_rows(table, columns):
         if isinstance(read, Record):
             read.coder = read.coder or Path(file_name).stem
             try:
-                read.clauses = tidy(read.text, [*map(_stored, read.clauses)]) if read.clauses else None
+                clauses = [_stored(clause, read.text) for clause in read.clauses or []]
+                read.clauses = tidy(read.text, clauses) if clauses else None
             except Refusal as fault:
                 raise Refusal(f"{row.place}: {fault}") from None
         yield row, read
 
 
-def _stored(clause: Clause) -> Clause:
+def _stored(clause: Clause, text: str) -> Clause:
     """Offsets are numbers and labels are text, however the file spells them. Null is no answer."""
     stored: Clause = {}
     for key, value in clause.items():
@@ -51,29 +52,33 @@ def _stored(clause: Clause) -> Clause:
             stored[key] = [as_text(label).strip() for label in value]
         elif label := as_text(value).strip():
             stored[key] = label
+    if "text" in stored and stored["text"] == text[stored.get("start") : stored.get("end")].strip():
+        del stored["text"]  # a copy of the clause's words is no answer
     if b"\\u0000" in ENCODER.encode(stored):
         raise Refusal("A clause holds a NUL character.")
     return stored
 
 
-def to_json(record: Record) -> dict[str, Any]:
-    """A record as a line of a codings file, without the keys that it has nothing for."""
+def to_json(record: Record) -> Line:
+    """A record as a line of a codings file."""
     rating = int(record.rating) if record.rating is not None and record.rating % 1 == 0 else record.rating
-    line = {
-        "id": record.id,
-        "drug": record.drug,
-        "condition": record.condition,
-        "rating": rating,
-        "rating_scale": record.rating_scale,
+    optional = {
         "coder": record.coder,
         "text": record.text,
         "sections": record.sections,
         "clauses": record.clauses,
     }
-    return {key: value for key, value in line.items() if value or value == 0}
+    return {
+        "id": record.id,
+        "drug": record.drug,
+        "condition": record.condition,
+        "rating": rating,
+        "rating_scale": record.rating_scale,
+        **{key: value for key, value in optional.items() if value},
+    }
 
 
-def json_lines(lines: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+def json_lines(lines: Iterable[Line]) -> Iterator[bytes]:
     for line in lines:
         encoded = ENCODER.encode(line)
         if not encoded.isascii():  # many readers take these three for the end of a line

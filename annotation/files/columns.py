@@ -1,7 +1,9 @@
 """Guessing which of a table's columns hold a review's text, drug, condition, rating and id."""
 
 import re
+from collections.abc import Mapping
 from itertools import islice
+from typing import Any
 
 import msgspec
 
@@ -11,6 +13,7 @@ from annotation.files.names import find, plain
 from annotation.files.ratings import USUAL_SCALES, parse_rating
 from annotation.files.rows import Table
 
+ROLES = {"id": names.ID, "drug": names.DRUG, "condition": names.CONDITION, "rating": names.RATING}
 SAMPLE_ROWS = 200
 WORD = re.compile(r"[^\W\d_]{2,}")
 SCALE_IN_NAME = re.compile(r"(?:[01]\s*(?:-|–|to)\s*|of\s*|/\s*)([1-9]\d{0,2})\b")
@@ -38,10 +41,18 @@ class Columns(msgspec.Struct, frozen=True):
     def used(self) -> list[str]:
         return [name for name in (*self.text, self.id, self.drug, self.condition, self.rating) if name]
 
+    def describe(self) -> str:
+        text = " + ".join(f"“{name}”" for name in self.text)
+        roles = [f"{role} from “{name}”" for role in ROLES if (name := getattr(self, role))]
+        scale = f", out of {self.rating_scale}" if self.rating and self.rating_scale else ""
+        return f"{'; '.join([f'Text from {text}', *roles])}{scale}."
+
     def check(self, table: Table) -> None:
         if not self.text:
             shown = ", ".join(f"“{column[:40]}”" for column in table.columns[:12])
             raise Refusal(f"None of the columns ({shown}) holds the review text. Name that one “review”.")
+        if self.rating_scale is not None and not 0 < self.rating_scale < 1000:
+            raise Refusal("The highest rating must be from 1 to 999.")
         for name in self.used:
             if name not in table.columns:
                 raise Refusal(f"The file has no column “{name}”.")
@@ -49,25 +60,40 @@ class Columns(msgspec.Struct, frozen=True):
                 raise Refusal(f"The column “{name}” is chosen for two things.")
 
 
-def guess_columns(table: Table) -> Columns:
+def guess_columns(table: Table, chosen: Mapping[str, Any] = {}) -> Columns:
+    """`chosen` holds the fields that the user has settled. The rest are guessed from the other columns."""
+    settled = {role: _spelt(table, chosen[role]) for role in ROLES if role in chosen}
+    text = tuple(_spelt(table, name) or name for name in chosen.get("text", ()))
     rows = list(islice(table, SAMPLE_ROWS))
     samples = {
-        column: [cell for row in rows if (cell := row.text(column).strip())] for column in table.columns
+        column: [cell for row in rows if (cell := row.text(column).strip())]
+        for column in table.columns
+        if column not in (*text, *settled.values())
     }
-    id = find(samples, *names.ID) or _index_column(samples)
-    drug, condition = find(samples, *names.DRUG), find(samples, *names.CONDITION)
-    rating = find(samples, *names.RATING)
-    rest = {column: cells for column, cells in samples.items() if column not in (id, drug, condition, rating)}
-    text = _text_columns(rest)
-    return Columns(text, id, drug, condition, rating, guess_scale(table, text, rating))
+    roles = {role: find(samples, *known) for role, known in ROLES.items()}
+    roles |= {"id": roles["id"] or _index_column(samples)} | settled
+    text = text or _text_columns(
+        {name: cells for name, cells in samples.items() if name not in roles.values()}
+    )
+    scale = chosen.get("rating_scale") or _guess_scale(table, text, roles["rating"])
+    return Columns(text, **roles, rating_scale=scale)
 
 
-def guess_scale(table: Table, text: tuple[str, ...], rating: str | None) -> int | None:
+def _spelt(table: Table, name: str) -> str | None:
+    """A name that the user typed, as the table spells it."""
+    if not name:
+        return None
+    return name if name in table.columns else find(table.columns, plain(name)) or name
+
+
+def _guess_scale(table: Table, text: tuple[str, ...], rating: str | None) -> int | None:
     if not rating:
         return None
     if stated := SCALE_IN_NAME.search(rating):
         return int(stated[1])
     spelt = {plain(column) for column in table.columns}
+    if "ratingscale" in spelt:  # each row has its own
+        return None
     for signature, scale in SITE_SCALES.values():
         if signature <= spelt:
             return scale
@@ -80,9 +106,9 @@ def guess_scale(table: Table, text: tuple[str, ...], rating: str | None) -> int 
 
 def _index_column(samples: dict[str, list[str]]) -> str | None:
     """pandas and R save their row labels in a first column with no name."""
-    first, cells = next(iter(samples.items()))
-    unnamed = first in (names.unnamed(1), "Unnamed: 0")
-    return first if unnamed and cells and len(set(cells)) == len(cells) and _words(cells) < 2 else None
+    first = find(samples, plain(names.unnamed(1)), "unnamed0")
+    cells = samples[first] if first else []
+    return first if cells and len(set(cells)) == len(cells) and _words(cells) < 2 else None
 
 
 def _text_columns(samples: dict[str, list[str]]) -> tuple[str, ...]:

@@ -23,6 +23,9 @@ CONDITION = ("condition", "conditionname", "medicalcondition", "indication", "re
 RATING = ("rating", "overallrating", "userrating", "satisfaction", "stars", "score")
 ID = ("id", "reviewid", "uniqueid", "sourceid", "postid", "commentid", "recordid", "responseid", "uid")
 CODING = ("unit", "coder", "clauses", "start", "end")
+# Our exports say these of a review's place in its study, so they mean nothing in another.
+DERIVED = ("reviewkey", "split", "decision")
+EXTRA = "extra."  # in our CSV files, goes before the name of a column that came with the review
 
 KNOWN = frozenset(TEXT + SECTION + DRUG + CONDITION + RATING + ID + CODING)
 

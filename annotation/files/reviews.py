@@ -10,7 +10,7 @@ import msgspec
 
 from annotation.clauses import Clause
 from annotation.errors import Refusal
-from annotation.files import limits
+from annotation.files import limits, names
 from annotation.files.clause_rows import one_row_per_coding
 from annotation.files.cleaning import clean, clean_name
 from annotation.files.columns import Columns, guess_columns
@@ -82,6 +82,8 @@ class _Reader:
         self.scale, self.extra = find(free, "ratingscale"), find(free, "extra")
         self.coder = find(free, "coder") if self.clauses else None
         self.taken = {*columns.used, self.clauses, self.sections, self.scale, self.coder}
+        if find(free, "reviewkey"):
+            self.taken.update(find(free, name) for name in names.DERIVED)
 
     def read(self, row: Row) -> Record | str:
         for column in self.columns.text:
@@ -143,14 +145,18 @@ class _Reader:
         value, scale = parse_rating(cell) or (None, None)
         stated = parse_rating(row.text(self.scale))
         scale = scale or (stated and int(stated[0])) or self.columns.rating_scale
-        if value is not None and scale and value <= scale:
+        if value is not None and value <= (scale or value):
             record.rating, record.rating_scale = value, scale
         else:
             record.extra["rating as written"] = cell
             record.notes.append("The rating is not a number on its scale, so it is kept only as written")
 
     def _extra(self, row: Row) -> dict[str, str]:
-        cells = {column: cell for column, cell in row.cells.items() if column not in self.taken}
+        cells = {
+            column.removeprefix(names.EXTRA): cell
+            for column, cell in row.cells.items()
+            if column not in self.taken
+        }
         if isinstance(cells.get(self.extra or ""), dict):  # as our own exports nest them
             nested = cells.pop(self.extra or "")
             cells |= nested

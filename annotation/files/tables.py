@@ -11,8 +11,8 @@ from annotation.files.json_records import open_json
 from annotation.files.rows import Table
 from annotation.files.workbook import SIGNATURES, open_workbook
 
-STARTS_LIKE_JSON = re.compile(r'\s*(?:\{|\[\s*(?:[\[\]{"]|$))')
-JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+# Also below a comment or a code fence, which is then refused: read as CSV, it would be garbled.
+STARTS_LIKE_JSON = re.compile(r'\s*+(?:(?:```|//|/\*|#).*+\s*+)*+(?:\{|\[\s*(?:[\[\]{"]|$))')
 
 
 def open_table(path: Path, sheet: str = "") -> Table:
@@ -30,7 +30,7 @@ def open_table(path: Path, sheet: str = "") -> Table:
 
     encoding = detect_encoding(path)
     with path.open(encoding=encoding, errors="replace") as text:
-        is_json = STARTS_LIKE_JSON.match(text.read(4096)) or path.suffix.lower() in JSON_SUFFIXES
+        is_json = STARTS_LIKE_JSON.match(text.read(4096))
     table = open_json(path, encoding) if is_json else open_delimited(path, encoding)
     if encoding == "cp1252":
         table.notes.append("The file is not UTF-8, so it was read as Western European (Windows-1252).")

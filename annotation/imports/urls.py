@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotation.imports import views
+
+urlpatterns = [
+    path("import/", views.upload, name="import"),
+    path("import/<uuid:token>/", views.preview, name="import_preview"),
+    path("import/<uuid:token>/discard/", views.discard, name="discard_upload"),
+    path("import/<int:import_id>/", views.report, name="import_report"),
+    path("import/<int:import_id>/skipped.csv", views.skipped_rows, name="skipped_rows"),
+]

@@ -8,6 +8,7 @@ from annotation.files.codings import json_lines, read_codings, to_json
 LINE = {
     "id": "r1",
     "drug": "Zolpidem",
+    "condition": "",
     "rating": 7,
     "rating_scale": 10,
     "coder": "c1",

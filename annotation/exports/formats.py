@@ -1,0 +1,40 @@
+"""A snapshot as a file."""
+
+from collections.abc import Iterator
+
+from annotation.chunks import chunks
+from annotation.coding.blindness import expose
+from annotation.exports.snapshots import REVIEW_KEYS, Snapshot, What
+from annotation.files import names
+from annotation.files.clause_rows import cells_of, clause_csv
+from annotation.files.codings import json_lines
+from annotation.files.delimited import csv_lines
+from annotation.models import Member, Role
+
+FORMATS = {"jsonl": "JSON Lines", "csv": "CSV"}
+AUTHOR_KEYS = {What.GOLD: ["coder", "decision"], What.CODINGS: ["coder"], What.REVIEWS: []}
+
+
+def export(actor: Member, snapshot: Snapshot, format: str) -> Iterator[bytes]:
+    actor.require(Role.MANAGER)
+    if snapshot.what != What.REVIEWS:
+        mark_as_seen(actor, snapshot)
+    actor.log(f"exported {snapshot.what}", rows=len(snapshot.ids), format=format)
+    return _csv(snapshot) if format == "csv" else json_lines(snapshot.lines())
+
+
+def mark_as_seen(actor: Member, snapshot: Snapshot) -> None:
+    if actor.kind == Member.Kind.PERSON:
+        for text_keys in chunks(snapshot.review_values("text_key"), 5_000):
+            expose(actor, text_keys)
+
+
+def _csv(snapshot: Snapshot) -> Iterator[bytes]:
+    extras = {names.EXTRA + name: None for extra in snapshot.review_values("extra") for name in extra}
+    keys = [*REVIEW_KEYS, *AUTHOR_KEYS[snapshot.what], "text", "sections", *extras]
+    if snapshot.what == What.REVIEWS:
+        return csv_lines(keys, (cells_of(line, keys) for line in snapshot.lines()))
+    # Older codings may answer a question that the scheme no longer asks.
+    versions = snapshot.study.scheme_versions.order_by("-number")
+    questions = {question.name: None for version in versions for question in version.scheme.questions}
+    return clause_csv(snapshot.lines(), keys, list(questions))

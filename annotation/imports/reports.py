@@ -1,0 +1,78 @@
+"""Keeping account of every row of a file."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+
+from annotation.chunks import chunks
+from annotation.files.delimited import csv_lines
+from annotation.imports.reading import Entry, Reading
+from annotation.models import Import, Member, Role, SkippedRow
+
+ALREADY_HERE = "Already in the study"
+REPEATED = "Repeats an earlier row"
+
+
+class Skip(NamedTuple):
+    entry: Entry
+    reason: str
+    review_key: str = ""
+
+
+@transaction.atomic
+def begin(actor: Member, reading: Reading, kind: Import.Kind) -> Import:
+    actor.require(Role.MANAGER)
+    report = actor.study.imports.create(
+        by=actor, file_name=reading.file_name, kind=kind, rows=len(reading.entries), notes=[*reading.notes]
+    )
+    actor.log(f"imported {kind}", id=report.pk, rows=report.rows)
+    return report
+
+
+def account(report: Import, added: int, skips: Sequence[Skip]) -> None:
+    """Call this in the transaction that stores a chunk, so that an interrupted import's report is true."""
+    report.added += added
+    for skip in skips:
+        report.skipped[skip.reason] = report.skipped.get(skip.reason, 0) + 1
+    report.save()
+    SkippedRow.objects.bulk_create(
+        SkippedRow(
+            of=report,
+            place=entry.place,
+            reason=reason,
+            review_key=review_key,
+            cells=[[text.replace("\0", "") for text in pair] for pair in entry.cells],
+        )
+        for entry, reason, review_key in skips
+    )
+
+
+def finish(report: Import) -> Import:
+    report.finished = True
+    report.save()
+    return report
+
+
+def skipped_csv(actor: Member, report: Import) -> Iterator[bytes]:
+    actor.require(Role.MANAGER)
+    ids = list(report.skipped_rows.order_by("pk").values_list("pk", flat=True))
+
+    def in_chunks() -> Iterator[list[SkippedRow]]:
+        return (list(SkippedRow.objects.filter(pk__in=chunk).order_by("pk")) for chunk in chunks(ids))
+
+    columns = list({column: None for chunk in in_chunks() for row in chunk for column, _ in row.cells})
+
+    def rows() -> Iterator[list[object]]:
+        for chunk in in_chunks():
+            reviews = report.study.reviews.filter(key__in=[row.review_key for row in chunk])
+            texts = dict(reviews.values_list("key", "text"))
+            for row in chunk:
+                yield [row.place, row.reason, *map(dict(row.cells).get, columns), texts.get(row.review_key)]
+
+    return csv_lines(["Where", "Why it was skipped", *columns, "Text in the study"], rows())
+
+
+def as_text(report: Import) -> str:
+    skipped = [f"Skipped {count:,}: {reason.lower()}." for reason, count in report.skipped.items()]
+    return "\n".join([report.summary, *skipped, *report.notes])

@@ -1,0 +1,34 @@
+import sys
+from argparse import ArgumentParser
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from annotation.exports.formats import FORMATS, export
+from annotation.exports.snapshots import What, awaiting_adjudication, take
+from annotation.management.base import DatabaseCommand
+from annotation.studies.actions import operator_of
+
+
+class Command(DatabaseCommand):
+    help = "Writes a study's gold, codings or reviews."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("study", metavar="STUDY")
+        parser.add_argument("--what", choices=What.values, default=What.GOLD)
+        parser.add_argument("--format", choices=FORMATS, help="jsonl, unless FILE ends in .csv")
+        parser.add_argument("-o", "--output", metavar="FILE", type=Path, help="standard output by default")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        operator, output = operator_of(options["study"]), options["output"]
+        format = options["format"] or ("csv" if output and output.suffix.lower() == ".csv" else "jsonl")
+        snapshot = take(operator.study, What(options["what"]))
+        with output.open("wb") if output and str(output) != "-" else nullcontext(sys.stdout.buffer) as file:
+            file.writelines(export(operator, snapshot, format))
+            file.flush()
+        message = f"Exported {snapshot.what}: {len(snapshot.ids):,}."
+        if snapshot.what != What.REVIEWS:
+            message += (
+                f" Coded reviews that still await adjudication: {awaiting_adjudication(operator.study):,}."
+            )
+        print(message, file=sys.stderr)

@@ -1,0 +1,48 @@
+from django.db import models
+from django.urls import reverse
+
+from annotation.models.studies import Member, Study
+
+
+class Import(models.Model):
+    """A file brought into a study, and the report on it."""
+
+    class Kind(models.TextChoices):
+        REVIEWS = "reviews", "Reviews"
+        CODINGS = "codings", "Codings"
+        GOLD = "gold", "Gold"
+
+    study = models.ForeignKey(Study, models.PROTECT, related_name="imports")
+    by = models.ForeignKey(Member, models.PROTECT, related_name="+")
+    file_name = models.CharField(max_length=255)
+    kind = models.CharField(max_length=10, choices=Kind)
+    rows = models.PositiveIntegerField()  # in the file
+    added = models.PositiveIntegerField(default=0)  # of its kind
+    skipped = models.JSONField(default=dict)  # how many rows, by reason
+    notes = models.JSONField(default=list)  # sentences on how it was read and what followed
+    finished = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("import_report", args=[self.study_id, self.pk])
+
+    @property
+    def skipped_count(self) -> int:
+        return sum(self.skipped.values())
+
+    @property
+    def summary(self) -> str:
+        if not self.added:
+            return f"Nothing was added: the study already has everything in “{self.file_name}”."
+        noun = {"reviews": "review", "codings": "coding", "gold": "gold review"}[self.kind]
+        return f"Added {self.added:,} {noun}{'' if self.added == 1 else 's'} from “{self.file_name}”."
+
+
+class SkippedRow(models.Model):
+    """A row that added nothing. A text that the study has is referred to, not stored again."""
+
+    of = models.ForeignKey(Import, models.PROTECT, related_name="skipped_rows")
+    place = models.CharField(max_length=30)
+    reason = models.TextField()
+    review_key = models.CharField(max_length=32, blank=True)
+    cells = models.JSONField()  # [[column, cell]], since not every database keeps the order of keys
