@@ -44,7 +44,7 @@ WORKERS = positive_number("DRUGREVIEWS_WORKERS", 2)
 
 # The address that people type, when it is not the one that `serve` listens on.
 PUBLIC_URL = os.environ.get("DRUGREVIEWS_URL", "").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("DRUGREVIEWS_HOSTS", "").split()]
 if PUBLIC_URL:
     public = urlsplit(PUBLIC_URL)
     if public.scheme not in ("http", "https") or not public.hostname or public.path:
@@ -72,8 +72,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 EMBEDDED_BROKER = not os.environ.get("CELERY_BROKER_URL")
-CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05} if EMBEDDED_BROKER else {}
+BROKER_FILE = HOME / "broker.sqlite3"
+CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL") or f"sqla+sqlite:///{BROKER_FILE}"
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # A job's id means something only in its own database, so installations that share a broker keep apart.
 CELERY_TASK_DEFAULT_QUEUE = (

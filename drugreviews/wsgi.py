@@ -1,6 +1,9 @@
 import os
+from importlib import import_module
 
 from django.core.wsgi import get_wsgi_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "drugreviews.settings")
 application = get_wsgi_application()
+# Loaded before the server forks, so that its processes share the pages' code and answer at once.
+import_module("drugreviews.urls")

@@ -1,3 +1,10 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from scoring.disagreements.views import disagreement, disagreements
+from scoring.trying.views import try_sentence
+
+urlpatterns = [
+    path("scorer/", disagreements, name="disagreements"),
+    path("scorer/disagreements/<int:disagreement_id>/", disagreement, name="disagreement"),
+    path("scorer/try/", try_sentence, name="try_sentence"),
+]

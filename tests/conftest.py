@@ -1,4 +1,4 @@
-"""One cast for all tests: Mia manages the study, Ada adjudicates, Cai and Cleo code, and Oz is an outsider."""
+"""One made-up cast: Mia manages the study, Ada adjudicates, Cai and Cleo code, and Oz is an outsider."""
 
 import shutil
 

@@ -57,6 +57,15 @@ def take_due() -> list[int]:
     ]
 
 
+def take_all_back() -> None:
+    """Spares a worker that starts from waiting out the leases of the one that it replaces."""
+    Job.objects.filter(state__in=UNFINISHED).update(held_until=None, failures=0)
+
+
+def forget_finished() -> None:
+    Job.objects.filter(state=Job.State.DONE, created_at__lt=timezone.now() - timedelta(days=7)).delete()
+
+
 def run(job_id: int, *, give_way: bool = True) -> None:
     """Runs a job, unless someone else has it, until it ends or another is waiting."""
     claimed = Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
@@ -69,6 +78,7 @@ def run(job_id: int, *, give_way: bool = True) -> None:
         return
     job = Job.objects.select_related("study").get(pk=job_id)
     mine = Job.objects.filter(pk=job_id, turn=job.turn, state=Job.State.RUNNING)
+    waiting = Job.objects.filter(state=Job.State.QUEUED).exclude(kind=job.kind, study=job.study_id)
     try:
         if job.failures > MOST_FAILURES:
             raise Refusal(f"It was cut short {MOST_FAILURES} times at the same point.")
@@ -77,7 +87,7 @@ def run(job_id: int, *, give_way: bool = True) -> None:
             progress = {"done": job.done, "result": job.result, "failures": 0}
             if not more and mine.filter(requests=requests).update(state=Job.State.DONE, **progress):
                 return
-            if give_way and Job.objects.filter(state=Job.State.QUEUED).exists():
+            if give_way and waiting.exists():
                 mine.update(state=Job.State.QUEUED, held_until=None, **progress)
                 return
             mine.update(held_until=timezone.now() + LEASE, **progress)

@@ -1,0 +1,3 @@
+from drugreviews.cli import main
+
+main()
