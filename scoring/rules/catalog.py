@@ -1,34 +1,33 @@
 """Every rule. Among rules of one kind, an earlier one is tried first."""
 
-from scoring.rules.beyond import changes, context, modality, negation, statements
+from scoring.rules.beyond import changes, context, modality, negation, numbers, statements
 from scoring.rules.paper import general, special, terms
 from scoring.rules.rule import Rule
 
 _ORDER: tuple[Rule, ...] = (
-    # Terms
+    # Along the clause
     context.misspellings,
     terms.multiword_terms,
     terms.disorder_terms,
-    # Words
+    statements.fragments,
+    # At words
     terms.phrasal_verb,
-    general.negation_terms,
-    negation.negation_scope,
-    negation.too_much,
     statements.run_ons,
-    statements.symptom_lists,
     statements.circumstances,
+    special.contradicting_connector,
     modality.supposing,
     modality.indication,
-    changes.symptom_pronoun,
-    special.contradicting_connector,
     special.cause_disorder,
+    changes.symptom_pronoun,
+    negation.too_much,
+    negation.negation_scope,
+    general.negation_terms,
     # Links: what reverses or suspends a value, then special rules, then general ones
     negation.negated_facts,
     general.negation,
     negation.without,
     modality.modality,
     modality.hopes,
-    modality.infinitive,
     modality.purpose,
     changes.ability,
     changes.relief,
@@ -59,12 +58,16 @@ _ORDER: tuple[Rule, ...] = (
     general.clause,
     general.clause_connector,
     general.default,
-    # Clauses
+    # On the whole clause
     special.question,
     modality.advice,
-    negation.not_before,
+    modality.life_without,
+    negation.never_before,
+    numbers.from_to,
+    numbers.prices,
+    numbers.marks,
     modality.plain_facts,
     context.bodily_report,
-    context.neighbours,
+    context.carrying_on,
 )
 RULES = {rule.name: rule for rule in _ORDER}

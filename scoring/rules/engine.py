@@ -2,123 +2,116 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import compress, count
 from typing import TypeVar
 
 from annotation.clauses import Span
 from scoring.language.tree import ROOT, Tree
 from scoring.rules.catalog import RULES
-from scoring.rules.clause import IGNORED, Clause
-from scoring.rules.order import STAGE, STAGES
-from scoring.rules.phrase import PLAIN, Phrase
-from scoring.rules.rule import ClauseRule, LinkRule, Rule, TermRule, WordRule
+from scoring.rules.clause import Clause
+from scoring.rules.order import climbing_order
+from scoring.rules.phrase import PLAIN, Phrase, canonical
+from scoring.rules.rule import ClauseRule, LinkRule, Rule, ScanRule, WordRule
 from scoring.rules.ruleset import RuleSet
 from scoring.rules.score import Score, failure, polarity
 from scoring.rules.trace import Step, explanation
 from scoring.rules.vocabulary import Vocabulary
 
 Kind = TypeVar("Kind", bound=Rule)
+Steps = list[Step] | None  # None when nobody asked why
 
 
 class RuleScorer:
     def __init__(self, rule_set: RuleSet) -> None:
         self.rule_set = rule_set
         self.name, self.version, self.lexicon = rule_set.name, rule_set.version(), rule_set.lexicon_name()
-        self._term_rules = self._enabled(TermRule)
+        self._scan_rules = self._enabled(ScanRule)
         self._word_rules = self._enabled(WordRule)
         self._link_rules = self._enabled(LinkRule)
         self._clause_rules = self._enabled(ClauseRule)
-        # Few different questions ever arise, so most words and links cost one look-up.
-        self._vocabulary_for = lru_cache(maxsize=1 << 12)(self._vocabulary_for)  # type: ignore[method-assign]
-        self._vocabulary = lru_cache(maxsize=16)(rule_set.vocabulary)
-        self._rules_for = lru_cache(maxsize=1 << 14)(self._rules_for)  # type: ignore[method-assign]
-        self._join = lru_cache(maxsize=1 << 17)(self._join)  # type: ignore[method-assign]
+        # The same few questions come up again and again, so most words and links cost one look-up.
+        self._build_vocabulary = lru_cache(maxsize=16)(rule_set.vocabulary)
+        self._vocabulary = lru_cache(maxsize=1 << 12)(self._choose_vocabulary)
+        self._rules_at = lru_cache(maxsize=1 << 14)(self._choose_word_rules)
+        self._rules_across = lru_cache(maxsize=1 << 10)(self._choose_link_rules)
+        self._join = lru_cache(maxsize=1 << 16)(self._apply_link_rules)
 
     def score(
         self, tree: Tree, spans: Iterable[Span], *, drug: str = "", condition: str = "", explain: bool = False
     ) -> list[Score]:
-        vocabulary = self._vocabulary_for(drug, condition)
-        review: list[Clause] = []
-        readings: list[tuple[Clause, list[Step] | None] | Score] = []
+        vocabulary = self._vocabulary(drug, condition)
+        scores, previous = [], None
         for start, end in spans:
-            steps: list[Step] | None = [] if explain else None
+            steps: Steps = [] if explain else None
             try:
                 clause = Clause(tree, tree.within(start, end), vocabulary)
-                self._prepare(clause, steps)
+                clause.previous, previous = previous, clause
+                self._read(clause, steps)
                 self._climb(clause, steps)
+                value = self._conclude(clause, steps)
+                trace = None if steps is None else explanation(clause, steps)
+                scores.append(Score(polarity(value, self.rule_set.neutral_band), value, None, trace))
             except Exception as error:  # one bad clause must not cost the others their scores
-                readings.append(failure(error))
-            else:
-                clause.place = len(review)
-                review.append(clause)
-                readings.append((clause, steps))
-        return [each if isinstance(each, Score) else self._conclude(*each, review) for each in readings]
+                scores.append(failure(error))
+        return scores
 
-    def _prepare(self, clause: Clause, steps: list[Step] | None) -> None:
-        for term_rule in self._term_rules:
-            found = term_rule.apply(clause)
+    def _read(self, clause: Clause, steps: Steps) -> None:
+        for scan in self._scan_rules:
+            changed = scan.apply(clause)
             if steps is not None:
-                steps += [Step(term_rule.name, word, None, (), clause.phrases[word].value) for word in found]
-        for word, rules in enumerate(map(self._rules_for, clause.phrases, clause.relations)):
-            for rule in rules:
-                changed = rule.apply(clause, word)
-                if steps is not None and changed is not None:
-                    prior = clause.entries[changed].phrase.value
-                    steps.append(Step(rule.name, changed, None, (prior,), clause.phrases[changed].value))
+                steps += [Step.at_word(scan.name, clause, word) for word in changed]
+        triggers = list(map(self._rules_at, clause.phrases, clause.relations))
+        calls = [(number, word) for word in compress(count(), triggers) for number in triggers[word]]
+        calls.sort()
+        for number, word in calls:
+            rule = self._word_rules[number]
+            target = rule.apply(clause, word)
+            if steps is not None and target is not None:
+                steps.append(Step.at_word(rule.name, clause, target))
 
-    def _climb(self, clause: Clause, steps: list[Step] | None) -> None:
-        """Join each word to its head, deepest heads first. No recursion, so no tree is too deep."""
-        heads, relations, phrases, depths = clause.heads, clause.relations, clause.phrases, clause.depths
-        join, stage, unlisted, stages = self._join, STAGE.get, STAGE["*"], len(STAGES)
-        turns = [
-            stage(relation, unlisted) - stages * depths[head]
-            for relation, head in zip(relations, heads, strict=True)
-        ]
-        for word in sorted(range(len(heads)), key=turns.__getitem__):
+    def _climb(self, clause: Clause, steps: Steps) -> None:
+        """Join each word to its head. There is no recursion, so no tree is too deep."""
+        heads, relations, phrases, join = clause.heads, clause.relations, clause.phrases, self._join
+        for word in climbing_order(heads, relations, clause.depths):
             head = heads[word]
             before, child = phrases[head], phrases[word]
-            if child is PLAIN and before is PLAIN:
+            if before is PLAIN and (child is PLAIN or head == ROOT):
+                phrases[head] = child
                 continue
-            if head == ROOT and before is PLAIN:
-                phrases[ROOT] = child
-                continue
-            phrases[head], name = join(before, child, relations[word])
-            if steps is not None and name and (child.value or phrases[head] != before or name != "default"):
-                steps.append(Step(name, head, word, (before.value, child.value), phrases[head].value))
+            phrases[head], rule = join(before, child, relations[word])
+            if steps is not None and rule and (child.value or phrases[head].value != before.value):
+                steps.append(Step(rule, head, word, (before.value, child.value), phrases[head].value))
+        clause.whole = phrases[ROOT]
 
-    def _conclude(self, clause: Clause, steps: list[Step] | None, review: list[Clause]) -> Score:
-        value = clause.value
-        try:
-            for rule in self._clause_rules:
-                verdict = rule.apply(clause, review)
-                if verdict is not None:
-                    if steps is not None:
-                        steps.append(Step(rule.name, ROOT, None, (value,), verdict))
-                    value = verdict
-                    break
-            trace = None if steps is None else explanation(clause, steps)
-        except Exception as error:
-            return failure(error)
-        return Score(polarity(value, self.rule_set.neutral_band), value, None, trace)
+    def _conclude(self, clause: Clause, steps: Steps) -> float:
+        whole = clause.whole
+        firm = whole.firm
+        for rule in self._clause_rules:
+            if (rule.overrides_opinion or not firm) and (verdict := rule.apply(clause)) is not None:
+                if steps is not None:
+                    steps.append(Step(rule.name, ROOT, None, (whole.value,), verdict))
+                clause.whole = whole.scoring(verdict)
+                return verdict
+        return whole.value
 
-    def _join(self, head: Phrase, child: Phrase, relation: str) -> tuple[Phrase, str | None]:
-        if relation == IGNORED:
-            return head, None
-        for rule in self._link_rules:
-            if rule.relations and relation not in rule.relations:
-                continue
+    def _apply_link_rules(self, head: Phrase, child: Phrase, relation: str) -> tuple[Phrase, str | None]:
+        for rule in self._rules_across(relation):
             if (result := rule.apply(head, child, relation)) is not None:
-                # Rounding keeps the number of different phrases small; adding zero turns -0.0 into 0.0.
-                result = result.scoring(round(result.value, 3) + 0.0)
-                return PLAIN if result == PLAIN else result, rule.name
+                return canonical(result), rule.name
         return head, None
 
-    def _rules_for(self, phrase: Phrase, relation: str) -> tuple[WordRule, ...]:
-        return tuple(
-            rule for rule in self._word_rules if relation in rule.relations or rule.classes & phrase.classes
-        )
+    def _choose_link_rules(self, relation: str) -> list[LinkRule]:
+        return [rule for rule in self._link_rules if not rule.relations or relation in rule.relations]
 
-    def _vocabulary_for(self, drug: str, condition: str) -> Vocabulary:
-        return self._vocabulary(self.rule_set.situations(drug, condition))
+    def _choose_word_rules(self, phrase: Phrase, relation: str) -> list[int]:
+        return [
+            number
+            for number, rule in enumerate(self._word_rules)
+            if relation in rule.relations or not rule.classes.isdisjoint(phrase.classes)
+        ]
+
+    def _choose_vocabulary(self, drug: str, condition: str) -> Vocabulary:
+        return self._build_vocabulary(self.rule_set.situations(drug, condition))
 
     def _enabled(self, kind: type[Kind]) -> list[Kind]:
         return [

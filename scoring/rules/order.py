@@ -1,22 +1,36 @@
 """The order in which a word takes its dependents: the paper's Figure 2, as far as its text shows it."""
 
 from scoring.language.stanford import SUBJECTS
+from scoring.rules.clause import IGNORED, MERGED
 
-# A relation that is not listed, such as most prepositions, comes at "*".
+# A dependent in one of these relations is never joined to its head.
+SILENT = frozenset({"det", "punct", "case", "cc", "mark", "cop", "auxpass", "possessive", MERGED, IGNORED})
 STAGES: tuple[tuple[str, ...], ...] = (
     ("advmod", "npadvmod", "nn", "prt", "num", "poss", "aux"),
     ("amod",),
     ("dobj", "iobj", "acomp"),
-    ("*",),
+    ("any other",),
     ("xcomp",),
     ("conj_and", "conj_or", "conj_but", "appos"),
     tuple(SUBJECTS),
     ("ccomp",),
     ("neg",),
     ("advcl", "purpcl"),
+    # The rest are given by rules that are not in the paper.
     ("modality",),
     ("parataxis",),
     ("contrast",),
     ("circumstance",),
 )
 STAGE = {relation: stage for stage, relations in enumerate(STAGES) for relation in relations}
+
+
+def climbing_order(heads: list[int], relations: list[str], depths: tuple[int, ...]) -> list[int]:
+    """The words to join: those of the deepest heads first, and for each head stage by stage."""
+    stage, other, stages = STAGE.get, STAGE["any other"], len(STAGES)
+    turns = {
+        word: stage(relation, other) - stages * depths[heads[word]]
+        for word, relation in enumerate(relations)
+        if relation not in SILENT
+    }
+    return sorted(turns, key=turns.__getitem__)

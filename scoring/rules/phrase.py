@@ -1,5 +1,6 @@
 """What rules pass up the tree, and the arithmetic that they share."""
 
+from functools import lru_cache
 from math import copysign
 
 import msgspec
@@ -35,7 +36,9 @@ class Phrase(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
         value = larger(self.value, other.value, tie=min(self.value, other.value))
         if other.firm:
             return Phrase(value, self.classes - CARRIED | other.classes & CARRIED)
-        return Phrase(value, self.classes if self.classes & CARRIED else self.classes | other.classes & CARRIED)
+        return Phrase(
+            value, self.classes if self.classes & CARRIED else self.classes | other.classes & CARRIED
+        )
 
     def adding(self, *classes: str) -> "Phrase":
         return Phrase(self.value, self.classes.union(classes))
@@ -45,6 +48,15 @@ class Phrase(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
 
 
 PLAIN = Phrase()
+
+
+@lru_cache(maxsize=1 << 16)
+def canonical(phrase: Phrase) -> Phrase:
+    """One object for equal phrases, which caches then find by identity. Rounding keeps them few."""
+    rounded = phrase.scoring(round(phrase.value, 3) + 0.0)  # adding zero turns -0.0 into 0.0
+    if rounded != phrase:
+        return canonical(rounded)
+    return PLAIN if rounded == PLAIN else rounded
 
 
 def sign(value: float) -> int:

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from scoring.rules.clause import Clause
 from scoring.rules.phrase import Phrase
 
-Names = frozenset[str]
+Scan = Callable[[Clause], list[int]]
+AtWord = Callable[[Clause, int], int | None]
+Link = Callable[[Phrase, Phrase, str], Phrase | None]
+Verdict = Callable[[Clause], float | None]
 
 
 @dataclass(frozen=True)
@@ -18,56 +21,55 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class TermRule(Rule):
-    """Finds terms that single words do not show, gives them their priors, and returns their head words."""
+class ScanRule(Rule):
+    """Reads along the clause, and returns the words whose priors or places it changed."""
 
-    apply: Callable[[Clause], list[int]]
+    apply: Scan
 
 
 @dataclass(frozen=True)
 class WordRule(Rule):
-    """Looks around a word of one of `classes` or `relations`, and returns the word that it changed, if any."""
+    """Looks around each word of one of `classes` or `relations`, and returns the word that it changed."""
 
-    apply: Callable[[Clause, int], int | None]
-    classes: Names
-    relations: Names
+    apply: AtWord
+    classes: frozenset[str]
+    relations: frozenset[str]
 
 
 @dataclass(frozen=True)
 class LinkRule(Rule):
     """Joins a dependent to its head. The first that answers wins; answers are cached, so it must be pure."""
 
-    apply: Callable[[Phrase, Phrase, str], Phrase | None]
-    relations: Names  # empty for any
+    apply: Link
+    relations: frozenset[str]  # empty for any
 
 
 @dataclass(frozen=True)
 class ClauseRule(Rule):
-    """Has the last word on a whole clause, given all of its review. The first that answers wins."""
+    """Has the last word on a whole clause. The first that answers wins."""
 
-    apply: Callable[[Clause, list[Clause]], float | None]
+    apply: Verdict
+    overrides_opinion: bool  # or else it is asked only where the tree gave no more than a hint
 
 
-def term_rule(title: str) -> Callable[[Callable[[Clause], list[int]]], TermRule]:
-    return lambda apply: TermRule(*_describe(apply, title), apply)
+def scan_rule(title: str) -> Callable[[Scan], ScanRule]:
+    return lambda apply: ScanRule(*_describe(apply, title), apply)
 
 
 def word_rule(
     title: str, *, classes: Iterable[str] = (), relations: Iterable[str] = ()
-) -> Callable[[Callable[[Clause, int], int | None]], WordRule]:
+) -> Callable[[AtWord], WordRule]:
     return lambda apply: WordRule(*_describe(apply, title), apply, frozenset(classes), frozenset(relations))
 
 
-def link_rule(
-    title: str, *relations: str
-) -> Callable[[Callable[[Phrase, Phrase, str], Phrase | None]], LinkRule]:
+def link_rule(title: str, *relations: str) -> Callable[[Link], LinkRule]:
     return lambda apply: LinkRule(*_describe(apply, title), apply, frozenset(relations))
 
 
-def clause_rule(title: str) -> Callable[[Callable[[Clause, list[Clause]], float | None]], ClauseRule]:
-    return lambda apply: ClauseRule(*_describe(apply, title), apply)
+def clause_rule(title: str, *, overrides_opinion: bool = False) -> Callable[[Verdict], ClauseRule]:
+    return lambda apply: ClauseRule(*_describe(apply, title), apply, overrides_opinion)
 
 
 def _describe(function: Callable[..., object], title: str) -> tuple[str, str, str, bool]:
-    description = " ".join((function.__doc__ or "").split("\n\n")[0].split())
+    description = " ".join((function.__doc__ or "").split())
     return function.__name__, title, description, ".paper." in function.__module__

@@ -15,6 +15,10 @@ class Step(NamedTuple):
     inputs: tuple[float, ...]  # the node's value, then the child's
     result: float
 
+    @classmethod
+    def at_word(cls, rule: str, clause: Clause, word: int) -> "Step":
+        return cls(rule, word, None, (clause.entries[word].phrase.value,), clause.phrases[word].value)
+
 
 def explanation(clause: Clause, steps: Sequence[Step]) -> dict[str, Any]:
     rule, word = _decider(clause, steps)
@@ -47,7 +51,7 @@ def _decider(clause: Clause, steps: Sequence[Step]) -> tuple[str | None, int | N
     for step in reversed(steps):
         if node == ROOT and step.node != ROOT:
             node = _first_root(clause)
-        if step.node != node or not step.inputs:
+        if step.node != node:
             continue
         own, *other = step.inputs
         if step.child is not None and sign(other[0]) == sign(step.result) != 0:

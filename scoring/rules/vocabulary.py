@@ -8,32 +8,28 @@ import msgspec
 from msgspec.structs import replace
 
 from scoring.rules.lexicon import Group
-from scoring.rules.phrase import PLAIN, Phrase
+from scoring.rules.phrase import PLAIN, Phrase, canonical
 from scoring.rules.spelling import Speller
 
 ANY = "_"
 NUMBER = "#"
-PARTS_OF_SPEECH = {"V": "v", "M": "v", "N": "n", "J": "a", "R": "r"}  # by a Penn tag's first letter
+PARTS_OF_SPEECH = {"V": "v", "N": "n", "J": "a", "R": "r"}  # by a Penn tag's first letter
+
+Keys = frozenset[str]  # all that one word of a review can match in a term
 
 
 class Entry(msgspec.Struct, frozen=True, gc=False):
-    """What a lexicon says of a term."""
+    """What the lexicons say of a word or a term."""
 
     phrase: Phrase = PLAIN
     term: str = ""
     source: str = ""
     final: bool = False  # a domain lexicon gave the prior, so the concept tagger may not change it
+    keys: Keys = frozenset()
+    opens: "Match | None" = None  # the longer terms that this word may begin
 
 
 NO_ENTRY = Entry()
-
-
-class Word(msgspec.Struct, frozen=True, gc=False):
-    """What the vocabulary knows of one word of a review."""
-
-    entry: Entry
-    keys: tuple[str, ...]  # what it matches in a term of several words
-    followers: frozenset[str]  # the second words of the terms that it begins
 
 
 class Branch(dict[str, "Branch"]):
@@ -41,72 +37,102 @@ class Branch(dict[str, "Branch"]):
 
     entry: Entry | None = None
 
-    def __missing__(self, word: str) -> "Branch":
-        return self.setdefault(word, Branch())
+
+class Match(dict[Keys, "Match | None"]):
+    """The terms that the words so far could begin. `match[keys]` reads one more word, and remembers how."""
+
+    def __init__(self, branches: Sequence[Branch]) -> None:
+        self.branches = branches
+        complete = (branch.entry for branch in branches if branch.entry)
+        self.entry = min(complete, key=lambda entry: (_wildcards(entry.term), entry.term), default=None)
+
+    def __missing__(self, keys: Keys) -> "Match | None":
+        branches = [branch[key] for branch in self.branches for key in keys if key in branch]
+        self[keys] = match = Match(branches) if branches else None
+        return match
 
 
 class Vocabulary:
     def __init__(
         self, general_name: str, general: Mapping[str, float], groups: Iterable[tuple[str, Group]]
     ) -> None:
-        self.general_name, self.general = general_name, general
-        self.terms = Branch()
+        self._general_name, self._general = general_name, general
+        self._terms = Branch()
+        self._parts: set[str] = set()  # the words of the terms that have several
         for source, group in groups:
             for term in group.split():
                 for words in _expand(term):
                     self._add(words, source, group)
+        self._start = Match([self._terms])
         self.look_up = lru_cache(maxsize=1 << 16)(self._look_up)
 
-    def _add(self, words: Sequence[str], source: str, group: Group) -> None:
-        branch = self.terms
-        for word in words:
-            branch = branch[word]
-        old = NO_ENTRY if group.replaces or branch.entry is None else branch.entry
-        phrase = old.phrase.adding(*group.classes)
-        if group.prior is None:
-            branch.entry = Entry(phrase, " ".join(words), old.source or source, old.final)
-        else:
-            branch.entry = Entry(phrase.scoring(group.prior), " ".join(words), source, final=True)
-
     def entry(self, *words: str) -> Entry | None:
-        branch = self.terms
+        branch = self._terms
         for word in words:
             if word not in branch:
                 return None
             branch = branch[word]
         return branch.entry
 
-    def _look_up(self, word: str, lemma: str, tag: str) -> Word:
-        entry = self._best_entry(word, lemma, tag)
-        classes = [f"@{name}" for name in sorted(entry.phrase.classes)]
-        keys = tuple(dict.fromkeys([word, lemma, *classes, *([NUMBER] if tag == "CD" else [])]))
-        followers = frozenset().union(*(self.terms.get(key, ()) for key in keys))
-        if tag.startswith("V"):
-            entry = replace(entry, phrase=entry.phrase.adding("verb"))
-        return Word(entry, (*keys, ANY) if word.isalnum() else keys, followers)
-
-    def _best_entry(self, word: str, lemma: str, tag: str) -> Entry:
-        """The most particular domain entry, or else the general lexicon's prior."""
-        part = PARTS_OF_SPEECH.get(tag[:1])
-        for key in (word, lemma):
-            particular, entry = self.entry(f"{key}/{part}"), self.entry(key)
-            if particular and entry:
-                chosen = particular if particular.final else entry
-                return replace(chosen, phrase=chosen.phrase.adding(*particular.phrase.classes, *entry.phrase.classes))
-            if found := particular or entry:
-                return found
-        for key in (word, lemma):
-            if key in self.general:
-                return Entry(Phrase(self.general[key]), key, self.general_name)
-        return NO_ENTRY
-
     @cached_property
     def speller(self) -> Speller:
-        return Speller(key.partition("/")[0] for key in self.terms)
+        return Speller(key.partition("/")[0] for key in self._terms)
+
+    def _add(self, words: Sequence[str], source: str, group: Group) -> None:
+        branch = self._terms
+        for word in words:
+            branch = branch.setdefault(word, Branch())
+        if len(words) > 1:
+            self._parts.update(words)
+        old = NO_ENTRY if group.replaces or branch.entry is None else branch.entry
+        value = old.phrase.value if group.prior is None else group.prior
+        branch.entry = Entry(
+            canonical(Phrase(value, old.phrase.classes | group.classes)),
+            " ".join(words),
+            source=old.source if group.prior is None and old.final else source,
+            final=old.final or group.prior is not None,
+        )
+
+    def _look_up(self, word: str, lemma: str, tag: str) -> Entry:
+        entry = self._best_entry(word, lemma, PARTS_OF_SPEECH.get(tag[:1]))
+        keys = {word, lemma, *(f"@{name}" for name in entry.phrase.classes)}
+        if tag == "CD":
+            keys.add(NUMBER)
+        if word[-1].isalnum():
+            keys.add(ANY)
+        used = _shared(frozenset(keys & self._parts))
+        phrase = entry.phrase.adding("verb") if tag.startswith("V") else entry.phrase
+        return replace(entry, phrase=canonical(phrase), keys=used, opens=self._start[used])
+
+    def _best_entry(self, word: str, lemma: str, part: str | None) -> Entry:
+        """The spelling comes before the lemma, and any domain lexicon before the general one."""
+        for key in (word, lemma):
+            particular, broad = self.entry(f"{key}/{part}"), self.entry(key)
+            if particular and broad:
+                chosen = particular if particular.final else broad
+                classes = particular.phrase.classes | broad.phrase.classes
+                return replace(chosen, phrase=Phrase(chosen.phrase.value, classes))
+            if entry := particular or broad:
+                return entry
+        for key in (word, lemma):
+            if key in self._general:
+                return Entry(Phrase(self._general[key]), key, self._general_name)
+        return NO_ENTRY
+
+
+@lru_cache(maxsize=1 << 14)
+def _shared(keys: Keys) -> Keys:
+    """One object for equal keys, which a dictionary then finds by identity."""
+    return keys
+
+
+def _wildcards(term: str) -> int:
+    return sum(word in (ANY, NUMBER) or word.startswith("@") for word in term.split())
 
 
 def _expand(term: str) -> Iterator[list[str]]:
     """Every sequence of words that a term's alternatives and optional words allow."""
     choices = [[*slot.rstrip("?").split("|"), *([""] if slot.endswith("?") else [])] for slot in term.split()]
     for words in product(*choices):
-        yield [word for word in words if word]
+        if kept := [word for word in words if word]:
+            yield kept

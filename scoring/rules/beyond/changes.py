@@ -81,10 +81,12 @@ def symptom_pronoun(clause: Clause, word: int) -> int | None:
         return None
     tree, place = clause.tree, clause.extent[word]
     for earlier in range(place - 1, max(-1, place - LOOK_BACK), -1):
-        phrase = clause.vocabulary.look_up(tree.words[earlier], tree.lemmas[earlier], tree.tags[earlier])
-        if "medication" in phrase.entry.phrase:
+        phrase = clause.vocabulary.look_up(
+            tree.words[earlier], tree.lemmas[earlier], tree.tags[earlier]
+        ).phrase
+        if phrase.is_any("medication", "treatment"):
             break
-        if "disorder" in phrase.entry.phrase:
-            clause.phrases[word] = phrase.entry.phrase
+        if "disorder" in phrase:
+            clause.phrases[word] = phrase
             return word
     return None

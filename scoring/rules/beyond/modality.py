@@ -6,75 +6,83 @@ from scoring.rules.phrase import PLAIN, Phrase
 from scoring.rules.rule import clause_rule, link_rule, word_rule
 
 REACH = 20  # words
+EMBEDDED = frozenset({"ccomp", "rcmod", "circumstance"})
 NEW_STATEMENT = frozenset({"PRP", "VBD", "VBP", "VBZ", "MD"})
 OPENERS = frozenset({"and", "but", "so", "just", "please", "also", "always", "do", "not", ",", "you"})
+REMEDIES = frozenset({"treatment", "medication", "relief"})
+FACTUAL = frozenset({"fact", "treatment", "hope", "doubt", "modal", "conditional"})
+DRUG_WITHHELD = frozenset({"withheld"})
 
 
 @word_rule("Marks of supposing", classes=["modal", "future", "conditional"])
 def supposing(clause: Clause, word: int) -> int | None:
-    """“Might”, “hopefully” and a clause with “if” put the whole statement in doubt."""
-    head = clause.heads[word]
-    if head == ROOT or ("future" in clause.phrases[word] and clause.relations[head] not in ("ccomp", "rcmod", "circumstance")):
+    """“Might” and “says it will” put a statement in doubt. What follows “if” is never counted."""
+    head, marker = clause.heads[word], clause.phrases[word]
+    if head == ROOT or ("future" in marker and clause.relations[head] not in EMBEDDED):
         return None
-    if "conditional" not in clause.phrases[word] or clause.heads[head] == ROOT:
+    main = clause.heads[head]
+    if "conditional" not in marker or main == ROOT:
         clause.relations[word] = "modality"
         return word
-    main = clause.heads[head]
-    is_real = clause.tags[main] != "VB" and clause.relations[head] != "ccomp"
-    clause.relations[head] = IGNORED if is_real else "modality"
+    really_happens = clause.tags[main] != "VB" and clause.relations[head] != "ccomp"  # "I ache if I skip it"
+    clause.relations[head] = IGNORED if really_happens else "modality"
     return head
 
 
 @link_rule("Modality", "modality")
 def modality(head: Phrase, child: Phrase, relation: str) -> Phrase:
     """A statement in doubt is neutral, unless it is a verdict: “I would recommend it if you can pay”."""
-    return head if "verdict" in head else Phrase(0.0, frozenset({"supposed"}))
+    return head if "verdict" in head else PLAIN
 
 
-@link_rule(
-    "Hopes", "ccomp", "xcomp", "dobj", "prep_for", "advcl", "conj_and", "prep_of", "prep_about", "vmod"
-)
+@link_rule("Hopes", "ccomp", "xcomp", "dobj", "prep_for", "advcl", "conj_and", "prep_of", "prep_about")
 def hopes(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """What is hoped for, expected or doubted does not count: “I hope it clears my skin”."""
     return head if head.is_any("hope", "doubt") else None
 
 
-@link_rule("Purpose", "prep_for", "advcl", "xcomp", "vmod", "prep_due_to", "prep_because_of", "prepc_for")
+@clause_rule("Life without it", overrides_opinion=True)
+def life_without(clause: Clause) -> float | None:
+    """How bad things would be without the drug is praise for it: “I would be a wreck without it”."""
+    if clause.whole.value > 0 or not ("without" in clause.words or "if" in clause.words):
+        return None
+    return 0.75 if "MD" in clause.tags and clause.mentions(DRUG_WITHHELD) else None
+
+
+@link_rule("Purpose", "aux", "prep_for", "prepc_for", "advcl", "xcomp", "vmod")
 def purpose(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """Why a drug was given is a plain fact: “prescribed to ease my back pain”."""
+    if relation == "aux":
+        return head.adding("aim") if "aim" in child else None
     if relation == "prep_for" and "disorder" in child:
         return head
     if head.firm or not head.is_any("treatment", "medication"):
         return None
-    return head if "infinitive" in child or relation in ("prep_for", "prepc_for", "prep_due_to") else None
-
-
-@link_rule("Infinitive", "aux")
-def infinitive(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
-    """“To” marks a verb as an aim, which the purpose rule may set aside."""
-    return head.adding("infinitive") if "infinitive" in child else None
+    return head if "aim" in child or relation.endswith("_for") else None
 
 
 @word_rule("What it is for", classes=["indication"])
 def indication(clause: Clause, word: int) -> int | None:
     """The disorders that a drug is taken for are plain facts, however long their list."""
-    if not any(phrase.is_any("treatment", "medication", "relief") for phrase in clause.phrases[max(0, word - REACH) : word]):
-        return None
     changed = None
     for later in range(word + 1, min(word + REACH, len(clause.words))):
         phrase = clause.phrases[later]
-        if clause.tags[later] in NEW_STATEMENT or phrase.is_any("time", "negation") or clause.words[later] in ("but", "with"):
+        if clause.tags[later] in NEW_STATEMENT or phrase.is_any("time", "negation"):
+            break
+        if clause.words[later] in ("but", "with"):
             break
         if phrase.value < 0 or phrase.is_any("unwanted", "wanted"):
+            if all(REMEDIES.isdisjoint(each.classes) for each in clause.phrases[max(0, word - REACH) : word]):
+                break
             clause.phrases[later], changed = PLAIN, later
     return changed
 
 
-@clause_rule("Advice")
-def advice(clause: Clause, review: list[Clause]) -> float | None:
+@clause_rule("Advice", overrides_opinion=True)
+def advice(clause: Clause) -> float | None:
     """Plain advice is neutral, whatever it names: “drink water to avoid headaches”."""
-    for word, entry in enumerate(clause.entries[:4]):
-        if "advice" in entry.phrase and (" " in entry.term or clause.tags[word] == "VB"):
+    for word, entry in enumerate(clause.entries):
+        if "advice" in entry.phrase.classes and (" " in entry.term or clause.tags[word] == "VB"):
             return 0.0
         if clause.words[word] not in OPENERS:
             break
@@ -82,11 +90,6 @@ def advice(clause: Clause, review: list[Clause]) -> float | None:
 
 
 @clause_rule("Plain facts")
-def plain_facts(clause: Clause, review: list[Clause]) -> float | None:
-    """A clause about doses, dates, doctors or hopes, with no more than a hint of opinion, is neutral."""
-    if clause.phrases[ROOT].firm:
-        return None
-    return None if clause.classes().isdisjoint(FACTUAL) else 0.0
-
-
-FACTUAL = frozenset({"fact", "treatment", "hope", "doubt", "modal", "conditional"})
+def plain_facts(clause: Clause) -> float | None:
+    """A clause about doses, doctors or hopes, with no more than a hint of opinion, is neutral."""
+    return 0.0 if clause.mentions(FACTUAL) else None

@@ -1,21 +1,53 @@
 """What a negation reaches, and what degree words do to words with no opinion."""
 
 from scoring.language.tree import ROOT
-from scoring.rules.clause import Clause
+from scoring.rules.beyond.statements import BREAKS, OWN_STATEMENTS
+from scoring.rules.clause import MERGED, Clause
 from scoring.rules.phrase import CARRIED, HINT, Phrase, sign
 from scoring.rules.rule import clause_rule, link_rule, word_rule
+
+REACH = 4  # words
+UNTIL_NOW = frozenset({"before", "until", "till", "previously", "prior", "such", "like"})
 
 
 @word_rule("Scope of negation", classes=["negation", "shifter"])
 def negation_scope(clause: Clause, word: int) -> int | None:
-    """“Hardly” negates a whole predicate, and a list item with its own “no” is not negated twice."""
+    """A negation reaches the opinion just after it, however it was parsed, and no neighbour in a list."""
+    relation = clause.relations[word]
+    if relation == MERGED or ("shifter" in clause.phrases[word] and clause.tags[word] != "RB"):
+        return None
+    target = _next_opinion(clause, word)
+    if target is not None and not _reaches(clause, clause.heads[word], target):
+        if clause.depths[target] < clause.depths[word] or not clause.children(word):
+            clause.heads[word] = target
+        else:  # the negation was taken for the head of its phrase
+            clause.phrases[word], clause.phrases[target] = clause.phrases[target], Phrase()
+            clause.phrases[target] = clause.entries[word].phrase
+            clause.heads[target], clause.relations[target] = word, "neg"
+            return target
     head = clause.heads[word]
-    if head == ROOT or ("shifter" in clause.phrases[word] and clause.tags[word] != "RB"):
+    if head == ROOT or (head < word and relation.startswith("prep")):  # "crying over nothing"
         return None
     clause.relations[word] = "neg"
     if clause.relations[head] in ("conj_and", "conj_or", "appos", "npadvmod"):
         clause.relations[head] = "parataxis"
     return word
+
+
+def _next_opinion(clause: Clause, word: int) -> int | None:
+    for later in range(word + 1, min(word + 1 + REACH, len(clause.words))):
+        if clause.words[later] in BREAKS or clause.tags[later] in ("CC", "IN", "PRP", "WDT", "WRB"):
+            break
+        if clause.phrases[later].firm:
+            return later
+    return None
+
+
+def _reaches(clause: Clause, head: int, word: int) -> bool:
+    """Whether `word` is joined to `head` by the time that `head` is negated."""
+    while word != head and clause.relations[word] not in OWN_STATEMENTS:
+        word = clause.heads[word]
+    return word == head
 
 
 @link_rule("Negated facts", "neg")
@@ -29,7 +61,7 @@ def negated_facts(head: Phrase, child: Phrase, relation: str) -> Phrase:
         value = -sign(head.value) * max(0.75, abs(head.value))
     elif head.is_any("wanted", "relief"):
         value = -0.75
-    elif "unwanted" in head or head.value < 0:
+    elif "unwanted" in head:
         value = 0.5
     else:
         value = -HINT
@@ -42,13 +74,12 @@ def without(head: Phrase, child: Phrase, relation: str) -> Phrase:
     return head.scoring(-child.value) if child.firm and not head.firm else head
 
 
-@clause_rule("Not before")
-def not_before(clause: Clause, review: list[Clause]) -> float | None:
-    """To have had no disorder before or until now is to have it now: “I never had migraines before”."""
-    if clause.value <= 0 or "negated" not in clause.phrases[ROOT] or "never" not in clause.words:
+@clause_rule("Never before", overrides_opinion=True)
+def never_before(clause: Clause) -> float | None:
+    """Never to have had a disorder before is to have it now: “I never had migraines until this”."""
+    if "never" not in clause.words or clause.whole.value <= 0 or "negated" not in clause.whole:
         return None
-    after_never = clause.words[clause.words.index("never") :]
-    return None if {"before", "until", "previously", "prior", "such", "ever"}.isdisjoint(after_never) else -clause.value
+    return None if UNTIL_NOW.isdisjoint(clause.words[clause.words.index("never") :]) else -clause.whole.value
 
 
 @link_rule("Degree of a fact", "advmod", "amod", "npadvmod")

@@ -3,63 +3,64 @@
 A parser hangs the pieces of a run-on almost anywhere, where a negation or a verb would wrongly act on them.
 """
 
+from itertools import accumulate
+
 from scoring.language.stanford import SUBJECTS
 from scoring.language.tree import ROOT
 from scoring.rules.clause import IGNORED, Clause
 from scoring.rules.phrase import Phrase, alike, larger, weigh
-from scoring.rules.rule import link_rule, word_rule
+from scoring.rules.rule import link_rule, scan_rule, word_rule
 
-BREAKS = frozenset({",", ";", ":", "-", "--", "(", ".", "...", "..", "!", "–", "—"})
-CIRCUMSTANCES = frozenset(
-    {"advcl", "rcmod"}
-    | {
-        f"{kind}_{word}"
-        for kind in ("prep", "prepc")
-        for word in ("after", "before", "since", "until", "because_of", "due_to", "despite", "besides", "except")
-    }
-)
+BREAKS = frozenset({",", ";", ":", "--", "(", ".", "..", "...", "!", "–", "—"})
+LIST_LINKS = frozenset({"conj_and", "appos", "nn", "amod", "npadvmod", "dobj", "nsubj", "vmod", "ccomp"})
+CIRCUMSTANCES = {"advcl", "rcmod"} | {
+    f"{kind}_{word}"
+    for kind in ("prep", "prepc")
+    for word in ("after", "before", "since", "until", "because_of", "due_to", "despite", "besides", "except")
+}
 OWN_STATEMENTS = frozenset({"root", "parataxis", "contrast", "circumstance", "modality", "advcl", IGNORED})
+COMPLETING = frozenset(
+    {"advmod", "amod", "nn", "dobj", "acomp", "xcomp", "ccomp", "npadvmod", "prep_of", "prt"}
+)
 
 
-@word_rule("Run-ons", relations=["conj_and", "conj_but", "ccomp", "dep", "parataxis"])
+@scan_rule("Fragments and lists")
+def fragments(clause: Clause) -> list[int]:
+    """Punctuation parts fragments, which are scored apart. A list of disorders stays whole."""
+    if BREAKS.isdisjoint(clause.words[:-1]):
+        return []
+    piece = list(accumulate(map(BREAKS.__contains__, clause.words)))
+    return [
+        _lift(clause, word, "parataxis")
+        for word, head in enumerate(clause.heads)
+        if piece[word] != piece[head]
+        and clause.relations[word] in LIST_LINKS
+        and not ("disorder" in clause.phrases[word] and "disorder" in clause.phrases[head])
+    ]
+
+
+@word_rule("Run-ons", relations=["conj_and", "conj_but", "ccomp", "dep"])
 def run_ons(clause: Clause, word: int) -> int | None:
     """A second statement is scored apart from the first, out of reach of its negation and its verb."""
-    relation, head = clause.relations[word], clause.heads[word]
-    if relation == "conj_but":
-        return _lift(clause, word, "contrast")
-    if relation == "conj_and" and not _is_statement(clause, word):
-        return None
-    if relation == "ccomp" and word > head and BREAKS.isdisjoint(clause.words[head:word]):
-        return None
-    return _lift(clause, word, "parataxis")
-
-
-@word_rule("Symptom lists", relations=["conj_and", "appos", "nn", "amod", "npadvmod", "dobj", "nsubj", "vmod"])
-def symptom_lists(clause: Clause, word: int) -> int | None:
-    """Each item of a list is scored apart, unless like goes with like: “no rash, itch or sting”."""
-    head = clause.heads[word]
-    if clause.relations[word] in OWN_STATEMENTS:
-        return None
-    if BREAKS.isdisjoint(clause.words[word + 1 : head] if word < head else clause.words[head + 1 : word]):
-        return None
-    if clause.relations[word] == "nsubj" and clause.tags[word] == "PRP" or abs(word - head) == 2 and clause.words[(word + head) // 2] == "-":
-        return None
-    if "disorder" in clause.phrases[word] and "disorder" in clause.phrases[head]:
-        if not any(clause.phrases[child].is_any("negation", "decrease") for child in clause.children(word)):
-            return None
-    return _lift(clause, word, "parataxis")
+    match clause.relations[word]:
+        case "conj_but":
+            return _lift(clause, word, "contrast")
+        case "conj_and" if _is_statement(clause, word):
+            return _lift(clause, word, "parataxis")
+        case "ccomp" if word < clause.heads[word]:
+            return _lift(clause, word, "parataxis")
+        case "dep":
+            return _lift(clause, word, "parataxis")
+    return None
 
 
 @word_rule("Circumstances", relations=CIRCUMSTANCES)
 def circumstances(clause: Clause, word: int) -> int | None:
     """When, why and which are scored apart from the statement that they belong to."""
-    if clause.relations[word] not in CIRCUMSTANCES or _is_aim(clause, word):
-        return None
-    return _lift(clause, word, "circumstance")
-
-
-def _is_aim(clause: Clause, word: int) -> bool:
-    return clause.tags[word] == "VB" and "to" in clause.words[max(0, word - 2) : word]
+    is_aim = clause.tags[word] == "VB" and "to" in clause.words[max(0, word - 2) : word]
+    return (
+        None if is_aim or clause.relations[word] not in CIRCUMSTANCES else _lift(clause, word, "circumstance")
+    )
 
 
 def _is_statement(clause: Clause, word: int) -> bool:
@@ -71,11 +72,10 @@ def _is_statement(clause: Clause, word: int) -> bool:
 def _lift(clause: Clause, word: int, relation: str) -> int:
     """Hang a word from the head of the statement that it is in. What is hoped for stays under the hope."""
     head = clause.heads[word]
-    while clause.relations[head] not in OWN_STATEMENTS:
-        above = clause.heads[head]
-        if clause.phrases[above].is_any("hope", "doubt"):
+    while clause.relations[head] not in OWN_STATEMENTS and clause.heads[head] != ROOT:
+        if clause.phrases[clause.heads[head]].is_any("hope", "doubt"):
             break
-        head = above
+        head = clause.heads[head]
     clause.heads[word], clause.relations[word] = head, relation
     return word
 
@@ -106,7 +106,7 @@ def main_statement(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
 @link_rule("Verdict on a disorder", *SUBJECTS)
 def verdict_on_disorder(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """What is said of a disorder outweighs the disorder: “the cramps are bearable”."""
-    if child.value < 0 and "mild" in head:
+    if child.value < 0 and "mild" in head and not head.firm:
         return Phrase(0.5)
     return head.dropping("disorder") if head.firm and head.value > 0 > child.value else None
 
@@ -122,10 +122,4 @@ def light_words(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """A word with little meaning takes that of its dependent: “seems to be fading”, “energy level”."""
     if head.firm:
         return None if child.firm else head
-    completes = relation in COMPLETING
-    return head.taking(child) if completes else head.scoring(head.taking(child).value)
-
-
-COMPLETING = frozenset(
-    {"advmod", "amod", "nn", "dobj", "acomp", "xcomp", "ccomp", "npadvmod", "prep_of", "prt"}
-)
+    return head.taking(child) if relation in COMPLETING else head.scoring(head.taking(child).value)

@@ -5,62 +5,58 @@ from itertools import pairwise
 
 from scoring.language.tree import ROOT
 from scoring.rules.clause import MERGED, Clause
-from scoring.rules.phrase import Phrase
-from scoring.rules.rule import term_rule, word_rule
-from scoring.rules.vocabulary import ANY, Branch, Entry
+from scoring.rules.phrase import Phrase, canonical
+from scoring.rules.rule import scan_rule, word_rule
+from scoring.rules.vocabulary import ANY, Entry, Match
 
-DISORDER = Phrase(-1.0, frozenset({"disorder"}))
+DISORDER = canonical(Phrase(-1.0, frozenset({"disorder"})))
 
 
-@term_rule("Multi-word terms")
+@scan_rule("Multi-word terms")
 def multiword_terms(clause: Clause) -> list[int]:
     """A lexicon term of several words counts as one word. The earliest match wins, then the longest."""
+    entries = clause.entries
+    beginnings = [
+        (start, match)
+        for start, (first, second) in enumerate(pairwise(entries))
+        if first.opens is not None and (match := first.opens[second.keys]) is not None
+    ]
     found, free = [], 0
-    for start, (first, second) in enumerate(pairwise(clause.known)):
-        if first.followers.isdisjoint(second.keys) or start < free:
-            continue
-        if match := _longest_term(clause, start):
-            words, entry = match
+    for start, match in beginnings:
+        if start >= free and (entry := _longest_term(match, entries, start + 2)):
+            # A word that only fills a gap in the term keeps its own prior.
+            words = [word for word, part in enumerate(entry.term.split(), start) if part != ANY]
             found.append(clause.merge(words, entry))
             free = words[-1] + 1
     return found
 
 
-def _longest_term(clause: Clause, start: int) -> tuple[tuple[int, ...], Entry] | None:
-    """Words that only fill a gap in the term are not part of it, and keep their own priors."""
-    longest = None
-    paths: list[tuple[Branch, tuple[int, ...]]] = [(clause.vocabulary.terms, ())]
-    for word in range(start, len(clause.known)):
-        paths = [
-            (branch[key], words if key == ANY else (*words, word))
-            for branch, words in paths
-            for key in clause.known[word].keys
-            if key in branch
-        ]
-        if not paths:
+def _longest_term(match: Match, entries: list[Entry], resume: int) -> Entry | None:
+    longest = match.entry
+    for word in range(resume, len(entries)):
+        if (longer := match[entries[word].keys]) is None:
             break
-        for branch, words in paths:
-            if branch.entry and word > start:
-                longest = words, branch.entry
-                break
+        match, longest = longer, longer.entry or longest
     return longest
 
 
-@term_rule("Disorder terms")
+@scan_rule("Disorder terms")
 def disorder_terms(clause: Clause) -> list[int]:
-    """A term that the concept tagger found is a disorder worth −1, unless a domain lexicon gives its prior."""
+    """A term that the concept tagger found is a disorder worth −1, unless a lexicon gives its prior."""
     tree, extent = clause.tree, clause.extent
     found: list[int] = []
-    if not tree.concepts or not extent:
+    if not extent:
         return found
     first = bisect_left(tree.concepts, (tree.starts[extent.start],))
-    last = bisect_left(tree.concepts, (tree.ends[extent[-1]],))
-    for concept in tree.concepts[first:last]:
-        words = [word - extent.start for word in tree.within(concept.start, concept.end) if word in extent]
-        top = min(reversed(words), key=clause.depths.__getitem__, default=None)
-        if top is not None and not clause.entries[top].final and clause.relations[top] != MERGED:
-            clause.define(top, Entry(DISORDER, concept.name, "concept"))
-            found.append(top)
+    end = tree.ends[extent.stop - 1]
+    for concept in tree.concepts[first:]:
+        if concept.start >= end:
+            break
+        if words := tree.within(concept.start, min(concept.end, end)):
+            top = clause.highest(range(words.start - extent.start, words.stop - extent.start))
+            if not clause.entries[top].final and clause.relations[top] != MERGED:
+                clause.define(top, Entry(DISORDER, concept.name, "concept"))
+                found.append(top)
     return found
 
 
@@ -70,7 +66,5 @@ def phrasal_verb(clause: Clause, particle: int) -> int | None:
     verb = clause.heads[particle]
     if verb == ROOT or clause.relations[particle] not in ("prt", "advmod", "acomp"):
         return None
-    entry = clause.vocabulary.entry(clause.lemmas[verb], clause.words[particle])
-    if entry is None or "phrasal" not in entry.phrase:
-        return None
-    return clause.merge((verb, particle), entry)
+    entry = clause.vocabulary.entry(clause.tree.lemmas[clause.extent[verb]], clause.words[particle])
+    return clause.merge((verb, particle), entry) if entry and "phrasal" in entry.phrase else None
