@@ -1,6 +1,6 @@
 """A snapshot as a file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from annotation.chunks import chunks
 from annotation.coding.blindness import expose
@@ -18,15 +18,16 @@ AUTHOR_KEYS = {What.GOLD: ["coder", "decision"], What.CODINGS: ["coder"], What.R
 def export(actor: Member, snapshot: Snapshot, format: str) -> Iterator[bytes]:
     actor.require(Role.MANAGER)
     if snapshot.what != What.REVIEWS:
-        mark_as_seen(actor, snapshot)
+        mark_as_seen(actor, snapshot.review_values("text_key"))
     actor.log(f"exported {snapshot.what}", rows=len(snapshot.ids), format=format)
     return _csv(snapshot) if format == "csv" else json_lines(snapshot.lines())
 
 
-def mark_as_seen(actor: Member, snapshot: Snapshot) -> None:
+def mark_as_seen(actor: Member, text_keys: Iterable[str]) -> None:
+    """Whoever has a file of labels is not asked to code its reviews. Commands code nothing."""
     if actor.kind == Member.Kind.PERSON:
-        for text_keys in chunks(snapshot.review_values("text_key"), 5_000):
-            expose(actor, text_keys)
+        for chunk in chunks(text_keys, 5_000):
+            expose(actor, chunk)
 
 
 def _csv(snapshot: Snapshot) -> Iterator[bytes]:

@@ -70,7 +70,7 @@ class Speller:
 
     def checked(self, clauses: list[Clause]) -> list[Clause]:
         return self.scheme.checked(
-            [dict(self._respelt(*item) for item in clause.items()) for clause in clauses]
+            [dict(self._respelt(*item) for item in clause.items()) for clause in clauses], earlier=True
         )
 
     def _respelt(self, key: str, answer: Any) -> tuple[str, Any]:

@@ -1,0 +1,116 @@
+"""Making a release."""
+
+import hashlib
+from collections.abc import Iterator
+
+import msgspec
+from django.db import IntegrityError, transaction
+from django.utils.crypto import salted_hmac
+
+from annotation.chunks import chunks
+from annotation.clauses import answers
+from annotation.errors import Refusal
+from annotation.exports.snapshots import Snapshot, What
+from annotation.files.clause_rows import Line
+from annotation.models import Assignment, Member, Release, ReleaseFile, Role, Study
+from annotation.releases import files
+from annotation.releases.card import write_card
+from annotation.releases.options import Included, Options
+from annotation.releases.sampling import balanced_sample
+
+
+class HalfAdjudicated(Refusal):
+    """Gold so far is the easy gold, so releasing it takes a reason."""
+
+
+def make_release(
+    actor: Member, name: str, options: Options, *, description: str = "", override: str = ""
+) -> Release:
+    """`override` is the reason for releasing while coded reviews still await adjudication."""
+    actor.require(Role.MANAGER)
+    study = actor.study
+    taken = Refusal(f"There is already a release called “{name}”, and releases never change. Use a new name.")
+    if study.releases.filter(name__iexact=name).exists():
+        raise taken
+    scope = options.scope(study)
+    included, awaiting = scope.included, scope.awaiting
+    if not included:
+        raise Refusal("No gold matches these options.")
+    if awaiting and not override.strip():
+        raise HalfAdjudicated(
+            f"Coded reviews in this release's scope still await adjudication: {awaiting:,}. "
+            "Without them, it would lean toward reviews that were easy to agree on."
+        )
+
+    frozen = _freeze(study, included, options)
+    lines = {file.name: files.frozen_lines(file) for file in frozen}
+    release = Release(
+        study=study,
+        name=name,
+        description=description,
+        options=msgspec.to_builtins(options),
+        card=write_card(study, options, scope, lines[files.GOLD], lines.get(files.SAMPLE), override),
+        checksum=hashlib.sha256(files.sums(frozen)).hexdigest(),
+        scheme_version=study.scheme_version,
+        made_by=actor,
+    )
+    try:
+        with transaction.atomic():
+            release.save()
+            for file in frozen:
+                file.release = release
+            ReleaseFile.objects.bulk_create(frozen)
+            actor.log("made a release", release=release.pk, reviews=len(included), awaiting=awaiting)
+    except IntegrityError:
+        raise taken from None
+    return release
+
+
+def _freeze(study: Study, included: list[Included], options: Options) -> list[ReleaseFile]:
+    def gold() -> Iterator[Line]:
+        snapshot = Snapshot(study, What.GOLD, [row.gold for row in included])
+        return (_to_share(line, options) for line in snapshot.lines())
+
+    frozen = [files.freeze(files.GOLD, gold()), files.freeze(files.SCHEME, [study.scheme.to_json()])]
+    if options.balance:
+        question = study.scheme.question(options.balance)
+        drawn = balanced_sample(files.frozen_lines(frozen[0]), question, options.per_label, options.seed)
+        sample = (
+            line | {"clauses": clauses}
+            for line in gold()
+            if (clauses := [each for each in line["clauses"] if (line["review_key"], each["start"]) in drawn])
+        )
+        frozen.append(files.freeze(files.SAMPLE, sample))
+    if options.raw_labels:
+        frozen.append(
+            files.freeze(files.CODINGS, (_to_share(line, options) for line in _raw(study, included)))
+        )
+    return frozen
+
+
+def _raw(study: Study, included: list[Included]) -> Iterator[Line]:
+    """The codings that agreement is measured on. A coder has the same pseudonym in every release."""
+    for chunk in chunks(row.review for row in included):
+        work = (
+            Assignment.objects.counted()
+            .filter(review__in=chunk)
+            .values_list("review", "coder", "independent")
+        )
+        rows = sorted((review, _pseudonym(coder), coding) for review, coder, coding in work)
+        lines = Snapshot(study, What.CODINGS, [coding for _, _, coding in rows]).lines()
+        yield from (line | {"coder": pseudonym} for line, (_, pseudonym, _) in zip(lines, rows, strict=True))
+
+
+def _pseudonym(member_id: int) -> str:
+    return "coder-" + salted_hmac("pseudonym", str(member_id), algorithm="sha256").hexdigest()[:8]
+
+
+def _to_share(line: Line, options: Options) -> Line:
+    """Other columns may say who the patient is, and a clause's meta who coded it."""
+    del line["extra"]
+    line["clauses"] = [
+        {"start": each["start"], "end": each["end"], **answers(each)} for each in line["clauses"]
+    ]
+    if not options.text:
+        line["text_sha256"] = hashlib.sha256(line.pop("text").encode()).hexdigest()
+    return line
