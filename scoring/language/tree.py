@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from sys import intern
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
@@ -103,9 +104,22 @@ class Tree(msgspec.Struct, frozen=True, gc=False):
 
     @classmethod
     def from_bytes(cls, data: bytes, text: str) -> "Tree":
-        starts, ends, word_changes, lemma_changes, *columns = _decode(data)
-        words = _changed(_spellings(text, starts, ends), word_changes)
-        return cls(text, starts, ends, words, _changed(words, lemma_changes), *columns)  # type: ignore[arg-type]
+        stored = _decode(data)
+        words = _changed(_spellings(text, stored.starts, stored.ends), stored.words)
+        return cls(
+            text,
+            stored.starts,
+            stored.ends,
+            words,
+            _changed(words, stored.lemmas),
+            _shared(stored.tags),
+            stored.heads,
+            _shared(stored.relations),
+            stored.subjects,
+            stored.depths,
+            stored.unknown,
+            stored.concepts,
+        )
 
 
 class _Stored(NamedTuple):
@@ -137,4 +151,9 @@ def _changed(old: Sequence[str], changes: dict[int, str]) -> tuple[str, ...]:
     new = list(old)
     for index, word in changes.items():
         new[index] = word
-    return tuple(new)
+    return _shared(new)
+
+
+def _shared(strings: Iterable[str]) -> tuple[str, ...]:
+    """One object for each different string: loaded trees are smaller, and quicker to look up."""
+    return tuple(map(intern, strings))

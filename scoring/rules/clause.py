@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from scoring.language.tree import ROOT, Tree
-from scoring.rules.phrase import PLAIN, Phrase
+from scoring.rules.phrase import PLAIN
 from scoring.rules.vocabulary import NO_ENTRY, Entry, Vocabulary
 
 # Relations that only rules give.
@@ -14,26 +14,29 @@ MERGED = "mwe"  # the word is part of its head's term
 class Clause:
     """Words count from the clause's start. `phrases[ROOT]`, one past the last word, is the whole clause."""
 
-    whole: Phrase = PLAIN  # set once the tree is climbed
-    previous: "Clause | None" = None
+    __slots__ = (
+        "tree", "extent", "vocabulary", "previous", "words", "tags", "depths", "heads", "relations", "entries",
+        "phrases", "classes", "whole",
+    )  # fmt: skip
 
-    def __init__(self, tree: Tree, extent: range, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, tree: Tree, extent: range, vocabulary: Vocabulary, previous: "Clause | None" = None
+    ) -> None:
         first, stop = extent.start, extent.stop
-        self.tree, self.extent, self.vocabulary = tree, extent, vocabulary
+        self.tree, self.extent, self.vocabulary, self.previous = tree, extent, vocabulary, previous
         self.words = tree.words[first:stop]
         self.tags = tree.tags[first:stop]
-        self.depths = (*tree.depths[first:stop], -1)
+        self.depths = tree.depths[first:stop] + (-1,)  # noqa: RUF005
         self.heads = [head - first if first <= head < stop else ROOT for head in tree.heads[first:stop]]
         self.relations = list(tree.relations[first:stop])
         for word in self.children(ROOT):
             self.relations[word] = "root"
-        self.entries = list(map(vocabulary.look_up, self.words, tree.lemmas[first:stop], self.tags))
+        spellings = zip(self.words, tree.lemmas[first:stop], self.tags)  # noqa: B905
+        self.entries = list(map(vocabulary.words.__getitem__, spellings))
         self.phrases = [entry.phrase for entry in self.entries]
         self.phrases.append(PLAIN)
-
-    def mentions(self, classes: frozenset[str]) -> bool:
-        """Whether the lexicon puts any word in one of these classes."""
-        return any(not classes.isdisjoint(entry.phrase.classes) for entry in self.entries)
+        self.classes: frozenset[str] = NO_ENTRY.classes  # of all its terms, once they are found
+        self.whole = PLAIN  # once the tree is climbed
 
     def has_own_subject(self, word: int) -> bool:
         subject = self.tree.subjects[self.extent[word]]

@@ -9,6 +9,7 @@ from annotation.clauses import Span
 from scoring.language.tree import ROOT, Tree
 from scoring.rules.catalog import RULES
 from scoring.rules.clause import Clause
+from scoring.rules.memo import Memo
 from scoring.rules.order import climbing_order
 from scoring.rules.phrase import PLAIN, Phrase, canonical
 from scoring.rules.rule import ClauseRule, LinkRule, Rule, ScanRule, WordRule
@@ -29,23 +30,24 @@ class RuleScorer:
         self._word_rules = self._enabled(WordRule)
         self._link_rules = self._enabled(LinkRule)
         self._clause_rules = self._enabled(ClauseRule)
+        self._clause_cues = frozenset[str]().union(*(rule.classes for rule in self._clause_rules))
         # The same few questions come up again and again, so most words and links cost one look-up.
         self._build_vocabulary = lru_cache(maxsize=16)(rule_set.vocabulary)
-        self._vocabulary = lru_cache(maxsize=1 << 12)(self._choose_vocabulary)
-        self._rules_at = lru_cache(maxsize=1 << 14)(self._choose_word_rules)
-        self._rules_across = lru_cache(maxsize=1 << 10)(self._choose_link_rules)
-        self._join = lru_cache(maxsize=1 << 16)(self._apply_link_rules)
+        self._vocabulary = Memo(self._choose_vocabulary)
+        self._rules_at = Memo(self._choose_word_rules)
+        self._rules_across = Memo(self._choose_link_rules)
+        self._rules_on = Memo(self._choose_clause_rules)
+        self._join = Memo(self._apply_link_rules)
 
     def score(
         self, tree: Tree, spans: Iterable[Span], *, drug: str = "", condition: str = "", explain: bool = False
     ) -> list[Score]:
-        vocabulary = self._vocabulary(drug, condition)
+        vocabulary = self._vocabulary[drug, condition]
         scores, previous = [], None
         for start, end in spans:
             steps: Steps = [] if explain else None
             try:
-                clause = Clause(tree, tree.within(start, end), vocabulary)
-                clause.previous, previous = previous, clause
+                clause = previous = Clause(tree, tree.within(start, end), vocabulary, previous)
                 self._read(clause, steps)
                 self._climb(clause, steps)
                 value = self._conclude(clause, steps)
@@ -60,7 +62,9 @@ class RuleScorer:
             changed = scan.apply(clause)
             if steps is not None:
                 steps += [Step.at_word(scan.name, clause, word) for word in changed]
-        triggers = list(map(self._rules_at, clause.phrases, clause.relations))
+        classes = [entry.classes for entry in clause.entries]
+        clause.classes = clause.classes.union(*classes)
+        triggers = list(map(self._rules_at.__getitem__, zip(classes, clause.relations)))
         calls = [(number, word) for word in compress(count(), triggers) for number in triggers[word]]
         calls.sort()
         for number, word in calls:
@@ -78,16 +82,15 @@ class RuleScorer:
             if before is PLAIN and (child is PLAIN or head == ROOT):
                 phrases[head] = child
                 continue
-            phrases[head], rule = join(before, child, relations[word])
+            phrases[head], rule = join[before, child, relations[word]]
             if steps is not None and rule and (child.value or phrases[head].value != before.value):
                 steps.append(Step(rule, head, word, (before.value, child.value), phrases[head].value))
         clause.whole = phrases[ROOT]
 
     def _conclude(self, clause: Clause, steps: Steps) -> float:
         whole = clause.whole
-        firm = whole.firm
-        for rule in self._clause_rules:
-            if (rule.overrides_opinion or not firm) and (verdict := rule.apply(clause)) is not None:
+        for rule in self._rules_on[clause.classes & self._clause_cues, whole.firm]:
+            if (verdict := rule.apply(clause)) is not None:
                 if steps is not None:
                     steps.append(Step(rule.name, ROOT, None, (whole.value,), verdict))
                 clause.whole = whole.scoring(verdict)
@@ -95,7 +98,7 @@ class RuleScorer:
         return whole.value
 
     def _apply_link_rules(self, head: Phrase, child: Phrase, relation: str) -> tuple[Phrase, str | None]:
-        for rule in self._rules_across(relation):
+        for rule in self._rules_across[relation,]:
             if (result := rule.apply(head, child, relation)) is not None:
                 return canonical(result), rule.name
         return head, None
@@ -103,11 +106,18 @@ class RuleScorer:
     def _choose_link_rules(self, relation: str) -> list[LinkRule]:
         return [rule for rule in self._link_rules if not rule.relations or relation in rule.relations]
 
-    def _choose_word_rules(self, phrase: Phrase, relation: str) -> list[int]:
+    def _choose_word_rules(self, classes: frozenset[str], relation: str) -> list[int]:
         return [
             number
             for number, rule in enumerate(self._word_rules)
-            if relation in rule.relations or not rule.classes.isdisjoint(phrase.classes)
+            if relation in rule.relations or not rule.classes.isdisjoint(classes)
+        ]
+
+    def _choose_clause_rules(self, classes: frozenset[str], firm: bool) -> list[ClauseRule]:
+        return [
+            rule
+            for rule in self._clause_rules
+            if rule.classes & classes and (rule.overrides_opinion or not firm)
         ]
 
     def _choose_vocabulary(self, drug: str, condition: str) -> Vocabulary:

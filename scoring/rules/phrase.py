@@ -8,6 +8,12 @@ import msgspec
 # A value below this is only a hint: any real opinion, or a sign of plain fact, outweighs it.
 FIRM = 0.3
 HINT = 0.2
+# Classes that only show a rule where to look. They stay with their word, and are no part of its phrase.
+CUES = frozenset({
+    "advice", "body", "clinician", "conditional", "connective", "contradiction", "currency", "excess", "fact",
+    "future", "indication", "modal", "never", "particle", "phrasal", "pronoun", "question", "range", "rating",
+    "time", "withheld",
+})  # fmt: skip
 # The classes that a word with no opinion takes over from its dependent.
 CARRIED = frozenset({"disorder", "wanted", "unwanted", "increase", "decrease", "relief", "negated", "mild"})
 

@@ -46,9 +46,10 @@ class LinkRule(Rule):
 
 @dataclass(frozen=True)
 class ClauseRule(Rule):
-    """Has the last word on a whole clause. The first that answers wins."""
+    """Has the last word on a clause that has a word of one of `classes`. The first that answers wins."""
 
     apply: Verdict
+    classes: frozenset[str]
     overrides_opinion: bool  # or else it is asked only where the tree gave no more than a hint
 
 
@@ -66,8 +67,10 @@ def link_rule(title: str, *relations: str) -> Callable[[Link], LinkRule]:
     return lambda apply: LinkRule(*_describe(apply, title), apply, frozenset(relations))
 
 
-def clause_rule(title: str, *, overrides_opinion: bool = False) -> Callable[[Verdict], ClauseRule]:
-    return lambda apply: ClauseRule(*_describe(apply, title), apply, overrides_opinion)
+def clause_rule(
+    title: str, *classes: str, overrides_opinion: bool = False
+) -> Callable[[Verdict], ClauseRule]:
+    return lambda apply: ClauseRule(*_describe(apply, title), apply, frozenset(classes), overrides_opinion)
 
 
 def _describe(function: Callable[..., object], title: str) -> tuple[str, str, str, bool]:

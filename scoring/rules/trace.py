@@ -33,7 +33,7 @@ def explanation(clause: Clause, steps: Sequence[Step]) -> dict[str, Any]:
                 "prior": entry.phrase.value,
                 "source": entry.source,
                 "term": entry.term,
-                "classes": sorted(entry.phrase.classes),
+                "classes": sorted(entry.classes),
                 "value": clause.phrases[index].value,
             }
             for index, (place, entry) in enumerate(zip(clause.extent, clause.entries, strict=True))

@@ -1,5 +1,6 @@
 """Lexicons arranged for quick look-up."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import product
@@ -8,7 +9,8 @@ import msgspec
 from msgspec.structs import replace
 
 from scoring.rules.lexicon import Group
-from scoring.rules.phrase import PLAIN, Phrase, canonical
+from scoring.rules.memo import Memo
+from scoring.rules.phrase import CUES, PLAIN, Phrase, canonical
 from scoring.rules.spelling import Speller
 
 ANY = "_"
@@ -22,6 +24,7 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
     """What the lexicons say of a word or a term."""
 
     phrase: Phrase = PLAIN
+    classes: frozenset[str] = frozenset()  # the phrase's, and any cues
     term: str = ""
     source: str = ""
     final: bool = False  # a domain lexicon gave the prior, so the concept tagger may not change it
@@ -64,7 +67,7 @@ class Vocabulary:
                 for words in _expand(term):
                     self._add(words, source, group)
         self._start = Match([self._terms])
-        self.look_up = lru_cache(maxsize=1 << 16)(self._look_up)
+        self.words = Memo(self._look_up)  # by word, lemma and tag
 
     def entry(self, *words: str) -> Entry | None:
         branch = self._terms
@@ -81,13 +84,17 @@ class Vocabulary:
     def _add(self, words: Sequence[str], source: str, group: Group) -> None:
         branch = self._terms
         for word in words:
-            branch = branch.setdefault(word, Branch())
+            if word not in branch:
+                branch[word] = Branch()
+            branch = branch[word]
         if len(words) > 1:
             self._parts.update(words)
         old = NO_ENTRY if group.replaces or branch.entry is None else branch.entry
         value = old.phrase.value if group.prior is None else group.prior
+        classes = old.classes | group.classes
         branch.entry = Entry(
-            canonical(Phrase(value, old.phrase.classes | group.classes)),
+            canonical(Phrase(value, classes - CUES)),
+            classes,
             " ".join(words),
             source=old.source if group.prior is None and old.final else source,
             final=old.final or group.prior is not None,
@@ -95,14 +102,14 @@ class Vocabulary:
 
     def _look_up(self, word: str, lemma: str, tag: str) -> Entry:
         entry = self._best_entry(word, lemma, PARTS_OF_SPEECH.get(tag[:1]))
-        keys = {word, lemma, *(f"@{name}" for name in entry.phrase.classes)}
+        keys = {word, lemma, *(f"@{name}" for name in entry.classes)}
         if tag == "CD":
             keys.add(NUMBER)
         if word[-1].isalnum():
             keys.add(ANY)
         used = _shared(frozenset(keys & self._parts))
-        phrase = entry.phrase.adding("verb") if tag.startswith("V") else entry.phrase
-        return replace(entry, phrase=canonical(phrase), keys=used, opens=self._start[used])
+        phrase = canonical(entry.phrase.adding("adjective")) if tag.startswith("J") else entry.phrase
+        return replace(entry, phrase=phrase, keys=used, opens=self._start[used])
 
     def _best_entry(self, word: str, lemma: str, part: str | None) -> Entry:
         """The spelling comes before the lemma, and any domain lexicon before the general one."""
@@ -110,13 +117,15 @@ class Vocabulary:
             particular, broad = self.entry(f"{key}/{part}"), self.entry(key)
             if particular and broad:
                 chosen = particular if particular.final else broad
-                classes = particular.phrase.classes | broad.phrase.classes
-                return replace(chosen, phrase=Phrase(chosen.phrase.value, classes))
+                classes = particular.classes | broad.classes
+                return replace(
+                    chosen, phrase=canonical(Phrase(chosen.phrase.value, classes - CUES)), classes=classes
+                )
             if entry := particular or broad:
                 return entry
         for key in (word, lemma):
             if key in self._general:
-                return Entry(Phrase(self._general[key]), key, self._general_name)
+                return Entry(canonical(Phrase(self._general[key])), term=key, source=self._general_name)
         return NO_ENTRY
 
 
@@ -132,7 +141,7 @@ def _wildcards(term: str) -> int:
 
 def _expand(term: str) -> Iterator[list[str]]:
     """Every sequence of words that a term's alternatives and optional words allow."""
-    choices = [[*slot.rstrip("?").split("|"), *([""] if slot.endswith("?") else [])] for slot in term.split()]
+    choices = [re.sub(r"(?<=.)\?$", "|", slot).split("|") for slot in term.split()]
     for words in product(*choices):
         if kept := [word for word in words if word]:
             yield kept

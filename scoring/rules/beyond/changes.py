@@ -29,7 +29,7 @@ def up_and_down(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
         value = _direction(head) * _worth(child)
     elif _direction(child) and _worth(head) and (relation in MODIFIERS or not head.firm):
         value = _direction(child) * _worth(head)
-    elif _direction(head) and relation in ("dobj", "xcomp") and not _direction(child) and "verb" in head:
+    elif _direction(head) and relation in ("dobj", "xcomp") and not _direction(child):
         return head.dropping("increase", "decrease", "shifter")  # it changes its object, not its subject
     else:
         return None
@@ -81,9 +81,7 @@ def symptom_pronoun(clause: Clause, word: int) -> int | None:
         return None
     tree, place = clause.tree, clause.extent[word]
     for earlier in range(place - 1, max(-1, place - LOOK_BACK), -1):
-        phrase = clause.vocabulary.look_up(
-            tree.words[earlier], tree.lemmas[earlier], tree.tags[earlier]
-        ).phrase
+        phrase = clause.vocabulary.words[tree.words[earlier], tree.lemmas[earlier], tree.tags[earlier]].phrase
         if phrase.is_any("medication", "treatment"):
             break
         if "disorder" in phrase:

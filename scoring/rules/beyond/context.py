@@ -6,8 +6,7 @@ from scoring.rules.clause import Clause
 from scoring.rules.phrase import HINT, sign
 from scoring.rules.rule import clause_rule, scan_rule
 
-BODY = frozenset({"body"})
-CONNECTIVES = {"and": 1, "&": 1, "plus": 1, "but": -1, "yet": -1, "however": -1}
+OPPOSING = frozenset({"but", "yet", "however"})
 
 
 @scan_rule("Misspellings")
@@ -18,20 +17,26 @@ def misspellings(clause: Clause) -> list[int]:
     for place in unknown[bisect_left(unknown, extent.start) : bisect_left(unknown, extent.stop)]:
         word = place - extent.start
         if not clause.entries[word].term and (meant := vocabulary.speller.correct(clause.words[word])):
-            clause.define(word, vocabulary.look_up(meant, meant, clause.tags[word]))
+            clause.define(word, vocabulary.words[meant, meant, clause.tags[word]])
             found.append(word)
     return found
 
 
-@clause_rule("Bodily report")
+@clause_rule("Bodily report", "body")
 def bodily_report(clause: Clause) -> float | None:
     """People mention a part of the body when something is wrong with it: “my tongue turned white”."""
-    return -HINT if not clause.whole.value and clause.mentions(BODY) else None
+    return None if clause.whole.value else -HINT
 
 
-@clause_rule("Carrying on")
+@clause_rule("Carrying on", "connective")
 def carrying_on(clause: Clause) -> float | None:
     """A clause with no opinion continues the one before it after “and”, and opposes it after “but”."""
-    if clause.whole.value or not clause.words or not clause.previous or not clause.previous.whole.firm:
+    before = clause.previous
+    if (
+        clause.whole.value
+        or "connective" not in clause.entries[0].classes
+        or not before
+        or not before.whole.firm
+    ):
         return None
-    return HINT * CONNECTIVES.get(clause.words[0], 0) * sign(clause.previous.whole.value) or None
+    return HINT * sign(before.whole.value) * (-1 if clause.words[0] in OPPOSING else 1)

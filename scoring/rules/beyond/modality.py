@@ -10,14 +10,12 @@ EMBEDDED = frozenset({"ccomp", "rcmod", "circumstance"})
 NEW_STATEMENT = frozenset({"PRP", "VBD", "VBP", "VBZ", "MD"})
 OPENERS = frozenset({"and", "but", "so", "just", "please", "also", "always", "do", "not", ",", "you"})
 REMEDIES = frozenset({"treatment", "medication", "relief"})
-FACTUAL = frozenset({"fact", "treatment", "hope", "doubt", "modal", "conditional"})
-DRUG_WITHHELD = frozenset({"withheld"})
 
 
 @word_rule("Marks of supposing", classes=["modal", "future", "conditional"])
 def supposing(clause: Clause, word: int) -> int | None:
     """“Might” and “says it will” put a statement in doubt. What follows “if” is never counted."""
-    head, marker = clause.heads[word], clause.phrases[word]
+    head, marker = clause.heads[word], clause.entries[word].classes
     if head == ROOT or ("future" in marker and clause.relations[head] not in EMBEDDED):
         return None
     main = clause.heads[head]
@@ -41,12 +39,10 @@ def hopes(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     return head if head.is_any("hope", "doubt") else None
 
 
-@clause_rule("Life without it", overrides_opinion=True)
+@clause_rule("Life without it", "withheld", overrides_opinion=True)
 def life_without(clause: Clause) -> float | None:
     """How bad things would be without the drug is praise for it: “I would be a wreck without it”."""
-    if clause.whole.value > 0 or not ("without" in clause.words or "if" in clause.words):
-        return None
-    return 0.75 if "MD" in clause.tags and clause.mentions(DRUG_WITHHELD) else None
+    return 0.75 if clause.whole.value <= 0 and "MD" in clause.tags else None
 
 
 @link_rule("Purpose", "aux", "prep_for", "prepc_for", "advcl", "xcomp", "vmod")
@@ -67,7 +63,7 @@ def indication(clause: Clause, word: int) -> int | None:
     changed = None
     for later in range(word + 1, min(word + REACH, len(clause.words))):
         phrase = clause.phrases[later]
-        if clause.tags[later] in NEW_STATEMENT or phrase.is_any("time", "negation"):
+        if clause.tags[later] in NEW_STATEMENT or clause.entries[later].classes & {"time", "negation"}:
             break
         if clause.words[later] in ("but", "with"):
             break
@@ -78,18 +74,18 @@ def indication(clause: Clause, word: int) -> int | None:
     return changed
 
 
-@clause_rule("Advice", overrides_opinion=True)
+@clause_rule("Advice", "advice", overrides_opinion=True)
 def advice(clause: Clause) -> float | None:
     """Plain advice is neutral, whatever it names: “drink water to avoid headaches”."""
     for word, entry in enumerate(clause.entries):
-        if "advice" in entry.phrase.classes and (" " in entry.term or clause.tags[word] == "VB"):
+        if "advice" in entry.classes and (" " in entry.term or clause.tags[word] == "VB"):
             return 0.0
         if clause.words[word] not in OPENERS:
             break
     return None
 
 
-@clause_rule("Plain facts")
+@clause_rule("Plain facts", "fact", "treatment", "hope", "doubt", "modal", "conditional")
 def plain_facts(clause: Clause) -> float | None:
     """A clause about doses, doctors or hopes, with no more than a hint of opinion, is neutral."""
-    return 0.0 if clause.mentions(FACTUAL) else None
+    return 0.0

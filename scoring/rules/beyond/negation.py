@@ -21,8 +21,7 @@ def negation_scope(clause: Clause, word: int) -> int | None:
         if clause.depths[target] < clause.depths[word] or not clause.children(word):
             clause.heads[word] = target
         else:  # the negation was taken for the head of its phrase
-            clause.phrases[word], clause.phrases[target] = clause.phrases[target], Phrase()
-            clause.phrases[target] = clause.entries[word].phrase
+            clause.phrases[word], clause.phrases[target] = clause.phrases[target], clause.phrases[word]
             clause.heads[target], clause.relations[target] = word, "neg"
             return target
     head = clause.heads[word]
@@ -74,12 +73,13 @@ def without(head: Phrase, child: Phrase, relation: str) -> Phrase:
     return head.scoring(-child.value) if child.firm and not head.firm else head
 
 
-@clause_rule("Never before", overrides_opinion=True)
+@clause_rule("Never before", "never", overrides_opinion=True)
 def never_before(clause: Clause) -> float | None:
     """Never to have had a disorder before is to have it now: “I never had migraines until this”."""
-    if "never" not in clause.words or clause.whole.value <= 0 or "negated" not in clause.whole:
+    if clause.whole.value <= 0 or "negated" not in clause.whole:
         return None
-    return None if UNTIL_NOW.isdisjoint(clause.words[clause.words.index("never") :]) else -clause.whole.value
+    never = next(word for word, entry in enumerate(clause.entries) if "never" in entry.classes)
+    return None if UNTIL_NOW.isdisjoint(clause.words[never:]) else -clause.whole.value
 
 
 @link_rule("Degree of a fact", "advmod", "amod", "npadvmod")

@@ -13,31 +13,30 @@ PRICE = re.compile(rf"\$ ?{NUMBER}|(?<![\d,.]){NUMBER} ?(?:\$|dollars|bucks)", r
 MARK = re.compile(r"\b(?:give|rate)[a-z ]{1,25}(\d{1,2})(?: stars)? ?(?:/|out of) ?(5|10)\b", re.IGNORECASE)
 CHEAP, DEAR = 15, 100  # dollars
 DOSES = frozenset({"mg", "mgs", "mcg", "dose", "dosage"})
-WANTED, UNWANTED = frozenset({"wanted"}), frozenset({"unwanted", "disorder"})
 
 
-@clause_rule("From … to …", overrides_opinion=True)
+@clause_rule("From … to …", "range", overrides_opinion=True)
 def from_to(clause: Clause) -> float | None:
     """Two readings show which way a quantity went: “my cholesterol went from 260 to 190”."""
-    if "from" not in clause.words or not DOSES.isdisjoint(clause.words):
+    if "CD" not in clause.tags or not DOSES.isdisjoint(clause.words):
         return None
-    worth = -1 if clause.mentions(UNWANTED) else 1 if clause.mentions(WANTED) else 0
+    worth = -1 if clause.classes & {"unwanted", "disorder"} else 1 if "wanted" in clause.classes else 0
     if not worth or not (match := FROM_TO.search(_text(clause))):
         return None
     before, after = map(_number, match.groups())
     return 0.75 * worth * (1 if after > before else -1)
 
 
-@clause_rule("Prices")
+@clause_rule("Prices", "currency")
 def prices(clause: Clause) -> float | None:
     """With no other opinion given, $100 or more is a complaint and $15 or less is praise."""
-    if "CD" not in clause.tags or not (amounts := PRICE.findall(_text(clause))):
+    if not (amounts := PRICE.findall(_text(clause))):
         return None
     price = _number("".join(amounts[-1]))
     return -0.5 if price >= DEAR else 0.5 if price <= CHEAP else None
 
 
-@clause_rule("Marks")
+@clause_rule("Marks", "rating")
 def marks(clause: Clause) -> float | None:
     """A mark that the writer gives in words counts: “I give it 9 out of 10”."""
     if "CD" not in clause.tags or not (match := MARK.search(_text(clause))):

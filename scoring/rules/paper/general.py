@@ -10,13 +10,13 @@ from scoring.rules.rule import link_rule, word_rule
 @link_rule("Adjectival phrase", "advmod")
 def adjectival_phrase(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """An adverb strengthens its adjective, and a negative adverb overrides a positive one (Table 2)."""
-    return None if "verb" in head else head.scoring(modify(child.value, head.value))
+    return head.scoring(modify(child.value, head.value)) if "adjective" in head else None
 
 
 @link_rule("Verb phrase", "advmod")
 def verb_phrase(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """An adverb acts on a verb as it does on an adjective: “fail badly”."""
-    return head.scoring(modify(child.value, head.value)) if "verb" in head else None
+    return None if "adjective" in head else head.scoring(modify(child.value, head.value))
 
 
 @link_rule("Noun phrase", "amod")

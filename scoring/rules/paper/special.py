@@ -102,7 +102,7 @@ def contradicting_connector(clause: Clause, connector: int) -> int | None:
     return opened
 
 
-@clause_rule("Question", overrides_opinion=True)
+@clause_rule("Question", "question", overrides_opinion=True)
 def question(clause: Clause) -> float | None:
     """A clause that ends in a question mark is neutral."""
     return 0.0 if "?" in clause.words[-3:] else None
