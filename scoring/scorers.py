@@ -11,8 +11,8 @@ from annotation.clauses import Span
 from annotation.errors import Refusal
 from scoring.language.tree import Tree
 from scoring.rules import lexicon, ruleset
-from scoring.rules.clause import Clause
 from scoring.rules.engine import RuleScorer
+from scoring.rules.reading import Reading
 from scoring.rules.score import Score, failure, polarity
 from scoring.rules.trace import explanation
 from scoring.rules.vocabulary import Vocabulary
@@ -35,7 +35,7 @@ class Scorer(Protocol):
     def score(
         self, tree: Tree, spans: Iterable[Span], *, drug: str = "", condition: str = "", explain: bool = False
     ) -> list[Score]:
-        """One score for each span. Give all of a review's clauses, in order: they are each other's context."""
+        """One score for each span. Give all of a review's clauses, in order: one is context to the next."""
 
 
 class Vader:
@@ -59,7 +59,8 @@ class Vader:
             return failure(error)
         trace = None
         if explain:  # VADER does not say how it combines its words, so only their priors can be shown
-            trace = explanation(Clause(tree, tree.within(start, end), self._vocabulary), ())
+            reading = Reading(tree, [tree.within(start, end)], self._vocabulary)
+            trace = explanation(reading, reading.clauses[0], ())
             trace["decided_by"] = {"rule": None, "word": None}
         return Score(polarity(value, self.NEUTRAL_BAND), value, None, trace)
 

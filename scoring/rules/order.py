@@ -1,10 +1,10 @@
 """The order in which a word takes its dependents: the paper's Figure 2, as far as its text shows it."""
 
 from scoring.language.stanford import SUBJECTS
-from scoring.rules.clause import IGNORED, MERGED
+from scoring.rules.reading import IGNORED, MERGED, Reading
 
-# A dependent in one of these relations is never joined to its head.
-SILENT = frozenset({"det", "punct", "case", "cc", "mark", "cop", "auxpass", "possessive", MERGED, IGNORED})
+# A word in one of these relations is never joined to a head.
+SILENT = frozenset({"root", "det", "punct", "case", "cc", "mark", "cop", "auxpass", MERGED, IGNORED})
 STAGES: tuple[tuple[str, ...], ...] = (
     ("advmod", "npadvmod", "nn", "prt", "num", "poss", "aux"),
     ("amod",),
@@ -25,12 +25,13 @@ STAGES: tuple[tuple[str, ...], ...] = (
 STAGE = {relation: stage for stage, relations in enumerate(STAGES) for relation in relations}
 
 
-def climbing_order(heads: list[int], relations: list[str], depths: tuple[int, ...]) -> list[int]:
+def climbing_order(reading: Reading) -> list[int]:
     """The words to join: those of the deepest heads first, and for each head stage by stage."""
+    heads, depths = reading.heads, reading.depths
     stage, other, stages = STAGE.get, STAGE["any other"], len(STAGES)
     turns = {
         word: stage(relation, other) - stages * depths[heads[word]]
-        for word, relation in enumerate(relations)
+        for word, relation in enumerate(reading.relations)
         if relation not in SILENT
     }
     return sorted(turns, key=turns.__getitem__)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from scoring.rules.clause import Clause
 from scoring.rules.phrase import Phrase
+from scoring.rules.reading import Clause, Reading
 
-Scan = Callable[[Clause], list[int]]
-AtWord = Callable[[Clause, int], int | None]
+Scan = Callable[[Reading], list[int]]
+AtWord = Callable[[Reading, int], int | None]
 Link = Callable[[Phrase, Phrase, str], Phrase | None]
 Verdict = Callable[[Clause], float | None]
 
@@ -22,7 +22,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class ScanRule(Rule):
-    """Reads along the clause, and returns the words whose priors or places it changed."""
+    """Reads along the text, and returns the words whose priors or places it changed."""
 
     apply: Scan
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from scoring.language.tree import ROOT
-from scoring.rules.clause import Clause
 from scoring.rules.phrase import PLAIN, sign
+from scoring.rules.reading import Reading
 
 
 class Step(NamedTuple):
@@ -16,58 +16,61 @@ class Step(NamedTuple):
     result: float
 
     @classmethod
-    def at_word(cls, rule: str, clause: Clause, word: int) -> "Step":
-        return cls(rule, word, None, (clause.entries[word].phrase.value,), clause.phrases[word].value)
+    def at_word(cls, rule: str, reading: Reading, word: int) -> "Step":
+        return cls(rule, word, None, (reading.entries[word].phrase.value,), reading.phrases[word].value)
 
 
-def explanation(clause: Clause, steps: Sequence[Step]) -> dict[str, Any]:
-    rule, word = _decider(clause, steps)
+def explanation(reading: Reading, clause: range, steps: Sequence[Step]) -> dict[str, Any]:
+    def index(word: int | None) -> int | None:
+        return None if word is None or word == ROOT else word - clause.start
+
+    deciding_rule, deciding_word = _decider(reading, clause, steps)
     return {
         "words": [
             {
-                "start": clause.tree.starts[place],
-                "end": clause.tree.ends[place],
-                "head": _index(clause.heads[index]),
-                "relation": clause.relations[index],
-                "tag": clause.tags[index],
+                "start": reading.tree.starts[reading.offset + word],
+                "end": reading.tree.ends[reading.offset + word],
+                "head": index(reading.heads[word]),
+                "relation": reading.relations[word],
+                "tag": reading.tags[word],
                 "prior": entry.phrase.value,
                 "source": entry.source,
                 "term": entry.term,
                 "classes": sorted(entry.classes),
-                "value": clause.phrases[index].value,
+                "value": reading.phrases[word].value,
             }
-            for index, (place, entry) in enumerate(zip(clause.extent, clause.entries, strict=True))
+            for word, entry in enumerate(reading.entries[clause.start : clause.stop], clause.start)
         ],
         "steps": [
-            step._asdict() | {"node": _index(step.node), "inputs": list(step.inputs)} for step in steps
+            {
+                "rule": rule,
+                "node": index(node),
+                "child": index(child),
+                "inputs": list(inputs),
+                "result": result,
+            }
+            for rule, node, child, inputs, result in steps
         ],
-        "decided_by": {"rule": rule, "word": word},
+        "decided_by": {"rule": deciding_rule, "word": index(deciding_word)},
     }
 
 
-def _decider(clause: Clause, steps: Sequence[Step]) -> tuple[str | None, int | None]:
+def _decider(reading: Reading, clause: range, steps: Sequence[Step]) -> tuple[str | None, int | None]:
     """Follow the final sign down the tree, to the rule that made it or the word that brought it."""
-    node = ROOT
+    roots = (word for word in clause if reading.heads[word] == ROOT and reading.phrases[word] is not PLAIN)
+    first_root = next(roots, None)  # the whole clause starts from its phrase
+    node: int | None = ROOT
     for step in reversed(steps):
         if node == ROOT and step.node != ROOT:
-            node = _first_root(clause)
+            node = first_root
         if step.node != node:
             continue
-        own, *other = step.inputs
-        if step.child is not None and sign(other[0]) == sign(step.result) != 0:
-            if sign(own) != sign(step.result) or abs(other[0]) > abs(own):
+        own, other = step.inputs[0], step.inputs[-1]
+        if step.child is not None and sign(other) == sign(step.result) != 0:
+            if sign(own) != sign(other) or abs(other) > abs(own):
                 node = step.child
-        elif sign(own) != sign(step.result) or (step.result == 0 and any(other)):
-            return step.rule, _index(node)
+        elif sign(own) != sign(step.result) or (other and not step.result):
+            return step.rule, node
     if node == ROOT:
-        node = _first_root(clause)
-    return None, node if node != ROOT and clause.entries[node].phrase.value else None
-
-
-def _first_root(clause: Clause) -> int:
-    """The word whose phrase the whole clause starts from."""
-    return next((word for word in clause.children(ROOT) if clause.phrases[word] is not PLAIN), ROOT)
-
-
-def _index(word: int) -> int | None:
-    return None if word == ROOT else word
+        node = first_root
+    return None, node if node is not None and reading.entries[node].phrase.value else None

@@ -15,6 +15,7 @@ from scoring.rules.spelling import Speller
 
 ANY = "_"
 NUMBER = "#"
+OPTIONAL = re.compile(r"(?<=\S)\?(?!\S)")
 PARTS_OF_SPEECH = {"V": "v", "N": "n", "J": "a", "R": "r"}  # by a Penn tag's first letter
 
 Keys = frozenset[str]  # all that one word of a review can match in a term
@@ -141,7 +142,5 @@ def _wildcards(term: str) -> int:
 
 def _expand(term: str) -> Iterator[list[str]]:
     """Every sequence of words that a term's alternatives and optional words allow."""
-    choices = [re.sub(r"(?<=.)\?$", "|", slot).split("|") for slot in term.split()]
-    for words in product(*choices):
-        if kept := [word for word in words if word]:
-            yield kept
+    choices = [slot.split("|") for slot in OPTIONAL.sub("|", term).split()]
+    return filter(None, ([word for word in words if word] for words in product(*choices)))

@@ -2,8 +2,8 @@
 
 from scoring.language.stanford import SUBJECTS
 from scoring.language.tree import ROOT
-from scoring.rules.clause import Clause
 from scoring.rules.phrase import Phrase, sign
+from scoring.rules.reading import Reading
 from scoring.rules.rule import link_rule, word_rule
 
 ARGUMENTS = (
@@ -70,21 +70,23 @@ def ability(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
 
 
 @word_rule("“It” as a symptom", classes=["pronoun"])
-def symptom_pronoun(clause: Clause, word: int) -> int | None:
+def symptom_pronoun(reading: Reading, word: int) -> int | None:
     """In “I had a rash, but it stopped”, “it” is the disorder named last."""
-    head = clause.heads[word]
-    if head == ROOT or not clause.phrases[head].is_any("decrease", "increase"):
+    head = reading.heads[word]
+    if head == ROOT or not reading.phrases[head].is_any("decrease", "increase"):
         return None
-    if clause.relations[word] != "dobj" and any(
-        clause.relations[child] in ("dobj", "xcomp") for child in clause.children(head)
+    if reading.relations[word] != "dobj" and any(
+        reading.relations[child] in ("dobj", "xcomp") for child in reading.children(head)
     ):
         return None
-    tree, place = clause.tree, clause.extent[word]
+    tree, place = reading.tree, reading.offset + word
     for earlier in range(place - 1, max(-1, place - LOOK_BACK), -1):
-        phrase = clause.vocabulary.words[tree.words[earlier], tree.lemmas[earlier], tree.tags[earlier]].phrase
+        phrase = reading.vocabulary.words[
+            tree.words[earlier], tree.lemmas[earlier], tree.tags[earlier]
+        ].phrase
         if phrase.is_any("medication", "treatment"):
             break
         if "disorder" in phrase:
-            clause.phrases[word] = phrase
+            reading.phrases[word] = phrase
             return word
     return None

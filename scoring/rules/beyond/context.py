@@ -1,23 +1,22 @@
 """Clauses that cannot be judged by their own words as they stand."""
 
-from bisect import bisect_left
-
-from scoring.rules.clause import Clause
-from scoring.rules.phrase import HINT, sign
+from scoring.rules.phrase import FIRM, HINT, sign
+from scoring.rules.reading import Clause, Reading
 from scoring.rules.rule import clause_rule, scan_rule
 
 OPPOSING = frozenset({"but", "yet", "however"})
 
 
 @scan_rule("Misspellings")
-def misspellings(clause: Clause) -> list[int]:
+def misspellings(reading: Reading) -> list[int]:
     """A word in no dictionary is read as the lexicon word that it nearly is: “nausia”."""
-    unknown, extent, vocabulary = clause.tree.unknown, clause.extent, clause.vocabulary
-    found = []
-    for place in unknown[bisect_left(unknown, extent.start) : bisect_left(unknown, extent.stop)]:
-        word = place - extent.start
-        if not clause.entries[word].term and (meant := vocabulary.speller.correct(clause.words[word])):
-            clause.define(word, vocabulary.words[meant, meant, clause.tags[word]])
+    vocabulary, found = reading.vocabulary, []
+    for place in reading.tree.unknown:
+        word = place - reading.offset
+        if not 0 <= word < len(reading.words) or reading.entries[word].term:
+            continue
+        if meant := vocabulary.speller.correct(reading.words[word]):
+            reading.define(word, vocabulary.words[meant, meant, reading.tags[word]])
             found.append(word)
     return found
 
@@ -31,12 +30,6 @@ def bodily_report(clause: Clause) -> float | None:
 @clause_rule("Carrying on", "connective")
 def carrying_on(clause: Clause) -> float | None:
     """A clause with no opinion continues the one before it after “and”, and opposes it after “but”."""
-    before = clause.previous
-    if (
-        clause.whole.value
-        or "connective" not in clause.entries[0].classes
-        or not before
-        or not before.whole.firm
-    ):
+    if clause.whole.value or abs(clause.previous) < FIRM or "connective" not in clause.entries[0].classes:
         return None
-    return HINT * sign(before.whole.value) * (-1 if clause.words[0] in OPPOSING else 1)
+    return HINT * sign(clause.previous) * (-1 if clause.words[0] in OPPOSING else 1)

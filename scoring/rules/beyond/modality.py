@@ -1,8 +1,8 @@
 """What is hoped, supposed or advised did not happen, and what is merely reported is no opinion."""
 
 from scoring.language.tree import ROOT
-from scoring.rules.clause import IGNORED, Clause
 from scoring.rules.phrase import PLAIN, Phrase
+from scoring.rules.reading import IGNORED, Clause, Reading
 from scoring.rules.rule import clause_rule, link_rule, word_rule
 
 REACH = 20  # words
@@ -13,17 +13,19 @@ REMEDIES = frozenset({"treatment", "medication", "relief"})
 
 
 @word_rule("Marks of supposing", classes=["modal", "future", "conditional"])
-def supposing(clause: Clause, word: int) -> int | None:
+def supposing(reading: Reading, word: int) -> int | None:
     """“Might” and “says it will” put a statement in doubt. What follows “if” is never counted."""
-    head, marker = clause.heads[word], clause.entries[word].classes
-    if head == ROOT or ("future" in marker and clause.relations[head] not in EMBEDDED):
+    head, marker = reading.heads[word], reading.entries[word].classes
+    if head == ROOT or ("future" in marker and reading.relations[head] not in EMBEDDED):
         return None
-    main = clause.heads[head]
+    main = reading.heads[head]
     if "conditional" not in marker or main == ROOT:
-        clause.relations[word] = "modality"
+        reading.relations[word] = "modality"
         return word
-    really_happens = clause.tags[main] != "VB" and clause.relations[head] != "ccomp"  # "I ache if I skip it"
-    clause.relations[head] = IGNORED if really_happens else "modality"
+    really_happens = (
+        reading.tags[main] != "VB" and reading.relations[head] != "ccomp"
+    )  # "I ache if I skip it"
+    reading.relations[head] = IGNORED if really_happens else "modality"
     return head
 
 
@@ -58,19 +60,21 @@ def purpose(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
 
 
 @word_rule("What it is for", classes=["indication"])
-def indication(clause: Clause, word: int) -> int | None:
+def indication(reading: Reading, word: int) -> int | None:
     """The disorders that a drug is taken for are plain facts, however long their list."""
     changed = None
-    for later in range(word + 1, min(word + REACH, len(clause.words))):
-        phrase = clause.phrases[later]
-        if clause.tags[later] in NEW_STATEMENT or clause.entries[later].classes & {"time", "negation"}:
+    for later in reading.after(word, REACH):
+        phrase = reading.phrases[later]
+        if reading.tags[later] in NEW_STATEMENT or reading.entries[later].classes & {"time", "negation"}:
             break
-        if clause.words[later] in ("but", "with"):
+        if reading.words[later] in ("but", "with"):
             break
         if phrase.value < 0 or phrase.is_any("unwanted", "wanted"):
-            if all(REMEDIES.isdisjoint(each.classes) for each in clause.phrases[max(0, word - REACH) : word]):
+            if all(
+                REMEDIES.isdisjoint(each.classes) for each in reading.phrases[reading.before(word, REACH)]
+            ):
                 break
-            clause.phrases[later], changed = PLAIN, later
+            reading.phrases[later], changed = PLAIN, later
     return changed
 
 

@@ -2,8 +2,8 @@
 
 from scoring.language.tree import ROOT
 from scoring.rules.beyond.statements import BREAKS, OWN_STATEMENTS
-from scoring.rules.clause import MERGED, Clause
 from scoring.rules.phrase import CARRIED, HINT, Phrase, sign
+from scoring.rules.reading import MERGED, Clause, Reading
 from scoring.rules.rule import clause_rule, link_rule, word_rule
 
 REACH = 4  # words
@@ -11,41 +11,41 @@ UNTIL_NOW = frozenset({"before", "until", "till", "previously", "prior", "such",
 
 
 @word_rule("Scope of negation", classes=["negation", "shifter"])
-def negation_scope(clause: Clause, word: int) -> int | None:
+def negation_scope(reading: Reading, word: int) -> int | None:
     """A negation reaches the opinion just after it, however it was parsed, and no neighbour in a list."""
-    relation = clause.relations[word]
-    if relation == MERGED or ("shifter" in clause.phrases[word] and clause.tags[word] != "RB"):
+    relation = reading.relations[word]
+    if relation == MERGED or ("shifter" in reading.phrases[word] and reading.tags[word] != "RB"):
         return None
-    target = _next_opinion(clause, word)
-    if target is not None and not _reaches(clause, clause.heads[word], target):
-        if clause.depths[target] < clause.depths[word] or not clause.children(word):
-            clause.heads[word] = target
+    target = _next_opinion(reading, word)
+    if target is not None and not _reaches(reading, reading.heads[word], target):
+        if reading.depths[target] < reading.depths[word] or not reading.children(word):
+            reading.heads[word] = target
         else:  # the negation was taken for the head of its phrase
-            clause.phrases[word], clause.phrases[target] = clause.phrases[target], clause.phrases[word]
-            clause.heads[target], clause.relations[target] = word, "neg"
+            reading.phrases[word], reading.phrases[target] = reading.phrases[target], reading.phrases[word]
+            reading.heads[target], reading.relations[target] = word, "neg"
             return target
-    head = clause.heads[word]
+    head = reading.heads[word]
     if head == ROOT or (head < word and relation.startswith("prep")):  # "crying over nothing"
         return None
-    clause.relations[word] = "neg"
-    if clause.relations[head] in ("conj_and", "conj_or", "appos", "npadvmod"):
-        clause.relations[head] = "parataxis"
+    reading.relations[word] = "neg"
+    if reading.relations[head] in ("conj_and", "conj_or", "appos", "npadvmod"):
+        reading.relations[head] = "parataxis"
     return word
 
 
-def _next_opinion(clause: Clause, word: int) -> int | None:
-    for later in range(word + 1, min(word + 1 + REACH, len(clause.words))):
-        if clause.words[later] in BREAKS or clause.tags[later] in ("CC", "IN", "PRP", "WDT", "WRB"):
+def _next_opinion(reading: Reading, word: int) -> int | None:
+    for later in reading.after(word, REACH):
+        if reading.words[later] in BREAKS or reading.tags[later] in ("CC", "IN", "PRP", "WDT", "WRB"):
             break
-        if clause.phrases[later].firm:
+        if reading.phrases[later].firm:
             return later
     return None
 
 
-def _reaches(clause: Clause, head: int, word: int) -> bool:
+def _reaches(reading: Reading, head: int, word: int) -> bool:
     """Whether `word` is joined to `head` by the time that `head` is negated."""
-    while word != head and clause.relations[word] not in OWN_STATEMENTS:
-        word = clause.heads[word]
+    while word != head and reading.relations[word] not in OWN_STATEMENTS:
+        word = reading.heads[word]
     return word == head
 
 
@@ -93,10 +93,10 @@ def degree_of_fact(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
 
 
 @word_rule("Too much", classes=["excess"])
-def too_much(clause: Clause, word: int) -> int | None:
+def too_much(reading: Reading, word: int) -> int | None:
     """Too much of anything is a complaint: “too strong”, “too calm”."""
-    head = clause.heads[word]
+    head = reading.heads[word]
     if head != word + 1:
         return None
-    clause.phrases[head] = Phrase(-0.75)
+    reading.phrases[head] = Phrase(-0.75)
     return head

@@ -2,7 +2,7 @@
 
 import re
 
-from scoring.rules.clause import Clause
+from scoring.rules.reading import Clause
 from scoring.rules.rule import clause_rule
 
 NUMBER = r"(\d{1,3}(?:,\d{3})+|\d{1,6}(?:\.\d{1,2})?)"
@@ -21,7 +21,7 @@ def from_to(clause: Clause) -> float | None:
     if "CD" not in clause.tags or not DOSES.isdisjoint(clause.words):
         return None
     worth = -1 if clause.classes & {"unwanted", "disorder"} else 1 if "wanted" in clause.classes else 0
-    if not worth or not (match := FROM_TO.search(_text(clause))):
+    if not worth or not (match := FROM_TO.search(clause.text)):
         return None
     before, after = map(_number, match.groups())
     return 0.75 * worth * (1 if after > before else -1)
@@ -30,7 +30,7 @@ def from_to(clause: Clause) -> float | None:
 @clause_rule("Prices", "currency")
 def prices(clause: Clause) -> float | None:
     """With no other opinion given, $100 or more is a complaint and $15 or less is praise."""
-    if not (amounts := PRICE.findall(_text(clause))):
+    if not (amounts := PRICE.findall(clause.text)):
         return None
     price = _number("".join(amounts[-1]))
     return -0.5 if price >= DEAR else 0.5 if price <= CHEAP else None
@@ -39,14 +39,10 @@ def prices(clause: Clause) -> float | None:
 @clause_rule("Marks", "rating")
 def marks(clause: Clause) -> float | None:
     """A mark that the writer gives in words counts: “I give it 9 out of 10”."""
-    if "CD" not in clause.tags or not (match := MARK.search(_text(clause))):
+    if "CD" not in clause.tags or not (match := MARK.search(clause.text)):
         return None
     share = int(match[1]) / int(match[2])
     return 0.75 if share >= 0.7 else -0.75 if share <= 0.4 else None
-
-
-def _text(clause: Clause) -> str:
-    return clause.tree.text[clause.tree.starts[clause.extent[0]] : clause.tree.ends[clause.extent[-1]]]
 
 
 def _number(digits: str) -> float:

@@ -7,8 +7,8 @@ from itertools import accumulate
 
 from scoring.language.stanford import SUBJECTS
 from scoring.language.tree import ROOT
-from scoring.rules.clause import IGNORED, Clause
 from scoring.rules.phrase import Phrase, alike, larger, weigh
+from scoring.rules.reading import IGNORED, Reading
 from scoring.rules.rule import link_rule, scan_rule, word_rule
 
 BREAKS = frozenset({",", ";", ":", "--", "(", ".", "..", "...", "!", "–", "—"})
@@ -25,58 +25,58 @@ COMPLETING = frozenset(
 
 
 @scan_rule("Fragments and lists")
-def fragments(clause: Clause) -> list[int]:
+def fragments(reading: Reading) -> list[int]:
     """Punctuation parts fragments, which are scored apart. A list of disorders stays whole."""
-    if BREAKS.isdisjoint(clause.words[:-1]):
-        return []
-    piece = list(accumulate(map(BREAKS.__contains__, clause.words)))
+    piece = list(accumulate(map(BREAKS.__contains__, reading.words)))
     return [
-        _lift(clause, word, "parataxis")
-        for word, head in enumerate(clause.heads)
+        _lift(reading, word, "parataxis")
+        for word, head in enumerate(reading.heads)
         if piece[word] != piece[head]
-        and clause.relations[word] in LIST_LINKS
-        and not ("disorder" in clause.phrases[word] and "disorder" in clause.phrases[head])
+        and reading.relations[word] in LIST_LINKS
+        and not ("disorder" in reading.phrases[word] and "disorder" in reading.phrases[head])
     ]
 
 
 @word_rule("Run-ons", relations=["conj_and", "conj_but", "ccomp", "dep"])
-def run_ons(clause: Clause, word: int) -> int | None:
+def run_ons(reading: Reading, word: int) -> int | None:
     """A second statement is scored apart from the first, out of reach of its negation and its verb."""
-    match clause.relations[word]:
+    match reading.relations[word]:
         case "conj_but":
-            return _lift(clause, word, "contrast")
-        case "conj_and" if _is_statement(clause, word):
-            return _lift(clause, word, "parataxis")
-        case "ccomp" if word < clause.heads[word]:
-            return _lift(clause, word, "parataxis")
+            return _lift(reading, word, "contrast")
+        case "conj_and" if _is_statement(reading, word):
+            return _lift(reading, word, "parataxis")
+        case "ccomp" if word < reading.heads[word]:
+            return _lift(reading, word, "parataxis")
         case "dep":
-            return _lift(clause, word, "parataxis")
+            return _lift(reading, word, "parataxis")
     return None
 
 
 @word_rule("Circumstances", relations=CIRCUMSTANCES)
-def circumstances(clause: Clause, word: int) -> int | None:
+def circumstances(reading: Reading, word: int) -> int | None:
     """When, why and which are scored apart from the statement that they belong to."""
-    is_aim = clause.tags[word] == "VB" and "to" in clause.words[max(0, word - 2) : word]
+    is_aim = reading.tags[word] == "VB" and "to" in reading.words[reading.before(word, 2)]
     return (
-        None if is_aim or clause.relations[word] not in CIRCUMSTANCES else _lift(clause, word, "circumstance")
+        None
+        if is_aim or reading.relations[word] not in CIRCUMSTANCES
+        else _lift(reading, word, "circumstance")
     )
 
 
-def _is_statement(clause: Clause, word: int) -> bool:
-    if clause.tags[word] in ("VBD", "VBZ", "VBP") or clause.has_own_subject(word):
+def _is_statement(reading: Reading, word: int) -> bool:
+    if reading.tags[word] in ("VBD", "VBZ", "VBP") or reading.has_own_subject(word):
         return True
-    return any(clause.relations[child] in ("aux", "auxpass", "cop") for child in clause.children(word))
+    return any(reading.relations[child] in ("aux", "auxpass", "cop") for child in reading.children(word))
 
 
-def _lift(clause: Clause, word: int, relation: str) -> int:
+def _lift(reading: Reading, word: int, relation: str) -> int:
     """Hang a word from the head of the statement that it is in. What is hoped for stays under the hope."""
-    head = clause.heads[word]
-    while clause.relations[head] not in OWN_STATEMENTS and clause.heads[head] != ROOT:
-        if clause.phrases[clause.heads[head]].is_any("hope", "doubt"):
+    head = reading.heads[word]
+    while reading.relations[head] not in OWN_STATEMENTS and reading.heads[head] != ROOT:
+        if reading.phrases[reading.heads[head]].is_any("hope", "doubt"):
             break
-        head = clause.heads[head]
-    clause.heads[word], clause.relations[word] = head, relation
+        head = reading.heads[head]
+    reading.heads[word], reading.relations[word] = head, relation
     return word
 
 

@@ -2,8 +2,8 @@
 
 from scoring.language.stanford import SUBJECTS
 from scoring.language.tree import ROOT
-from scoring.rules.clause import Clause
 from scoring.rules.phrase import Phrase, alike, modify, negate, predicate_of, weigh
+from scoring.rules.reading import Reading
 from scoring.rules.rule import link_rule, word_rule
 
 
@@ -64,11 +64,11 @@ def default(head: Phrase, child: Phrase, relation: str) -> Phrase:
 
 
 @word_rule("Negation terms", classes=["negation"])
-def negation_terms(clause: Clause, word: int) -> int | None:
+def negation_terms(reading: Reading, word: int) -> int | None:
     """A word such as “nothing” or “neither” negates its head, whatever the parser calls the relation."""
-    if clause.heads[word] == ROOT or clause.relations[word] == "neg":
+    if reading.heads[word] == ROOT or reading.relations[word] == "neg":
         return None
-    clause.relations[word] = "neg"
+    reading.relations[word] = "neg"
     return word
 
 

@@ -5,8 +5,8 @@ from math import copysign
 
 from scoring.language.stanford import SUBJECTS
 from scoring.language.tree import ROOT
-from scoring.rules.clause import IGNORED, Clause
 from scoring.rules.phrase import Phrase
+from scoring.rules.reading import IGNORED, Clause, Reading
 from scoring.rules.rule import clause_rule, link_rule, word_rule
 
 CAUSE_RANGE = 5  # words
@@ -74,12 +74,12 @@ def preposition_disorder(head: Phrase, child: Phrase, relation: str) -> Phrase |
 
 
 @word_rule("Because of or due to + disorder", classes=["disorder"])
-def cause_disorder(clause: Clause, word: int) -> int | None:
+def cause_disorder(reading: Reading, word: int) -> int | None:
     """A disorder within five words after “because of” or “due to” does not count."""
-    before = clause.words[max(0, word - CAUSE_RANGE - 1) : word]
+    before = reading.words[reading.before(word, CAUSE_RANGE + 1)]
     if {("because", "of"), ("due", "to")}.isdisjoint(pairwise(before)):
         return None
-    clause.phrases[word] = clause.phrases[word].scoring(0.0)
+    reading.phrases[word] = reading.phrases[word].scoring(0.0)
     return word
 
 
@@ -90,15 +90,15 @@ def disorder_medication(head: Phrase, child: Phrase, relation: str) -> Phrase | 
 
 
 @word_rule("Contradicting connector", classes=["contradiction"])
-def contradicting_connector(clause: Clause, connector: int) -> int | None:
+def contradicting_connector(reading: Reading, connector: int) -> int | None:
     """A dependent clause that opens with “although” or the like is ignored: the main clause decides."""
-    opened = clause.heads[connector]
-    if opened != ROOT and clause.relations[connector] == "cc":  # "but" hangs from the clause before it
-        later = (word for word in clause.children(opened) if clause.relations[word] == "conj_but")
-        opened = next(filter(clause.has_own_subject, later), ROOT)
-    if opened == ROOT or opened < connector or clause.heads[opened] == ROOT:
+    opened = reading.heads[connector]
+    if opened != ROOT and reading.relations[connector] == "cc":  # "but" hangs from the clause before it
+        later = (word for word in reading.children(opened) if reading.relations[word] == "conj_but")
+        opened = next(filter(reading.has_own_subject, later), ROOT)
+    if opened == ROOT or opened < connector or reading.heads[opened] == ROOT:
         return None
-    clause.relations[opened] = IGNORED
+    reading.relations[opened] = IGNORED
     return opened
 
 
