@@ -1,13 +1,30 @@
-"""The aspect of each clause, by the votes of the rules in `data/aspects.txt` and of its neighbours."""
+"""The aspect of each clause, by the votes of the rules in `data/aspects.txt` and of the clauses around it."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from annotation.clauses import Span
 from scoring.language import datafiles
-from scoring.language.cues import Cues
+from scoring.language.cues import Cues, Reader
 from scoring.language.review import Section
 from scoring.language.tree import Tree
+
+Votes = dict[str, float]
+
+SECTION_CUES = {
+    "side effects section": re.compile(r"side.?effect|adverse", re.IGNORECASE),
+    "benefits section": re.compile(r"benefit|effective|efficacy", re.IGNORECASE),
+}
+ABOUT_A_DRUG = frozenset({"drug", "taking", "prescribed", "working", "side effect", *SECTION_CUES})
+MAIN_SHARE = 0.3  # of a rule's votes need its cues to lie outside the clause's dependent parts
+
+# A clause gets votes for the aspect of its neighbours, by their distance. That decides only where its own
+# cues are weak. Writers dwell on side effects, and seldom on a dose or a verdict.
+NEIGHBOURS = {-3: 0.1, -2: 0.2, -1: 0.5, 1: 0.2, 2: 0.1}
+PERSISTENCE = {"side_effects": 1.5, "dosage": 0.5, "overall": 0.5}
+MID_SENTENCE = 2  # times the votes from earlier clauses, for one that continues a sentence
+POINTING_BACK = 1.5  # times all of them, for a clause whose subject is "it"
 
 
 class Rule(NamedTuple):
@@ -16,75 +33,60 @@ class Rule(NamedTuple):
     needs: frozenset[str]
     forbids: frozenset[str]
 
-
-def _rule(aspect: str, line: str) -> Rule:
-    votes, _, terms = line.partition(":")
-    cues = datafiles.items(terms)
-    forbids = frozenset(cue.removeprefix("not ") for cue in cues if cue.startswith("not "))
-    return Rule(aspect, int(votes), frozenset(cue for cue in cues if not cue.startswith("not ")), forbids)
-
-
-RULES = [_rule(*entry) for entry in datafiles.entries("aspects.txt")]
-ASPECTS = list(dict.fromkeys(rule.aspect for rule in RULES))
-P = dict(prev=0.6, same=1.2, nxt=0.25, main=0.5, weak=0.5, first=0, last=0.5, topic=0)
+    @classmethod
+    def read(cls, aspect: str, line: str) -> "Rule":
+        votes, _, terms = line.partition(":")
+        cues = datafiles.items(terms)
+        needs = frozenset(cue for cue in cues if not cue.startswith("not "))
+        return cls(aspect, int(votes), needs, frozenset(cue[4:] for cue in cues if cue not in needs))
 
 
-def vote(cues: set[str]) -> dict[str, float]:
-    votes = dict.fromkeys(ASPECTS, 0.0)
-    for rule in RULES:
-        if rule.needs <= cues and rule.forbids.isdisjoint(cues):
-            votes[rule.aspect] += rule.votes
-    return votes
-
-
-def explain(tree, spans, drug="", condition="", sections=()):
-    reader = Cues(tree, drug, condition)
-    clauses = [reader.of(tree.within(*span)) for span in spans]
-    opening = True
-    first = next(
-        (
-            n
-            for n, (c, _) in enumerate(clauses)
-            if c & {"drug", "taking", "prescribed", "working", "side effect"}
-        ),
-        0,
-    )
-    own = []
-    for n, (cues, main) in enumerate(clauses):
-        if n < first:
-            cues.add("history")
-            main.add("history")
-        if opening:
-            cues.add("opening")
-            main.add("opening")
-        votes, m = vote(cues), vote(main)
-        votes = {a: votes[a] * (1 - P["main"]) + m[a] * P["main"] for a in ASPECTS}
-        own.append(votes)
-        if max(votes, key=votes.get) in ("effectiveness", "side_effects"):
-            opening = False
-    out = []
-    tops = [max(v, key=v.get) for v in own]
-    for n, votes in enumerate(own):
-        total = dict(votes)
-        if n:
-            same = tree.text[spans[n - 1][1] - 1] not in ".!?"
-            a = out[-1][0]
-            total[a] += (P["same"] if same else P["prev"]) * (P["weak"] if a in ("dosage", "overall") else 1)
-        else:
-            total["dosage"] += P["first"]
-        if n + 1 < len(own):
-            a = tops[n + 1]
-            total[a] += P["nxt"] * (P["weak"] if a in ("dosage", "overall") else 1)
-        if n and n + 1 == len(own):
-            total["overall"] += P["last"]
-        for a in ("effectiveness", "side_effects"):
-            total[a] += P["topic"] * (tops.count(a) - (tops[n] == a)) / len(tops)
-        out.append((max(total, key=total.get), clauses[n][0], total))
-    return out
+RULES = [Rule.read(*entry) for entry in datafiles.entries("aspects.txt")]
+ASPECTS = tuple(dict.fromkeys(rule.aspect for rule in RULES))
 
 
 def tag_aspects(
     tree: Tree, spans: Sequence[Span], drug: str = "", condition: str = "", sections: Sequence[Section] = ()
 ) -> list[str]:
     """One aspect for each span of a review, however it was cut."""
-    return [x[0] for x in explain(tree, spans, drug, condition, sections)]
+    reader = Reader(tree, drug, condition)
+    clauses = [reader.cues(tree.within(*span)) for span in spans]
+    _add_place_in_review(clauses, spans, sections)
+    votes = list(map(_own_votes, clauses))
+    alone = list(map(_winner, votes))
+    for index, ((start, _), cues) in enumerate(zip(spans, clauses, strict=True)):
+        word = tree.within(0, start).stop
+        continues = word > 0 and tree.tags[word - 1] != "."
+        for step, share in NEIGHBOURS.items():
+            if 0 <= index + step < len(spans):
+                aspect = alone[index + step]
+                share *= PERSISTENCE.get(aspect, 1) * (MID_SENTENCE if continues and step < 0 else 1)
+                votes[index][aspect] += share * (POINTING_BACK if "it" in cues.all else 1)
+    return list(map(_winner, votes))
+
+
+def _add_place_in_review(clauses: list[Cues], spans: Sequence[Span], sections: Sequence[Section]) -> None:
+    """Reviews tend to tell the patient's history first, and then what the drug did."""
+    for section in sections:
+        named = next((cue for cue, name in SECTION_CUES.items() if name.search(section["name"])), None)
+        for cues, (start, _) in zip(clauses, spans, strict=True):
+            if named and section["start"] <= start < section["end"]:
+                cues.add(named)
+    first = next((index for index, cues in enumerate(clauses) if cues.all & ABOUT_A_DRUG), 0)
+    for cues in clauses[:first]:
+        cues.add("history")
+    for cues in clauses[: first + 1]:
+        cues.add("opening")
+
+
+def _own_votes(cues: Cues) -> Votes:
+    votes = dict.fromkeys(ASPECTS, 0.0)
+    for found, share in ((cues.all, 1 - MAIN_SHARE), (cues.main, MAIN_SHARE)):
+        for aspect, count, needs, forbids in RULES:
+            if needs <= found and forbids.isdisjoint(found):
+                votes[aspect] += count * share
+    return votes
+
+
+def _winner(votes: Votes) -> str:
+    return max(ASPECTS, key=lambda aspect: round(votes[aspect], 6))

@@ -1,179 +1,140 @@
-"""The cues in a clause: the classes of its words and phrases, and whether its disorders are the treated one."""
+"""The cues in a clause: the classes of its words and phrases, its disorders, its subject and its tone."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache
+from typing import NamedTuple
+
+from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from scoring.language import datafiles
+from scoring.language.phrases import Match, Phrases, Term
 from scoring.language.tree import Tree
+from scoring.language.treated import treated_words
 
-
-@dataclass(slots=True)
-class Phrases:
-    """A trie."""
-
-    cues: set[str] = field(default_factory=set)
-    next: dict[str, "Phrases"] = field(default_factory=dict)
-
-
-PHRASES = Phrases()
-for cue, phrases in datafiles.classes("cues.txt").items():
-    for phrase in phrases:
-        node = PHRASES
-        for word in phrase.split():
-            node = node.next.setdefault(word, Phrases())
-        node.cues.add(cue)
-CONDITIONS = [
-    (re.compile(rf"\b(?:{'|'.join(datafiles.items(heading))})"), words)
-    for heading, words in datafiles.classes("conditions.txt").items()
-]
-STANDS_FOR = {
-    **dict.fromkeys(
-        "drug med medicine medication pill product stuff treatment cream gel patch bc implant".split(), "DRUG"
-    ),
-    **dict.fromkeys(
-        "second third fourth fifth sixth seventh eighth ninth tenth few several couple".split(), "N"
-    ),
-    **dict.fromkeys("day week month year yr yrs wk wks mo mos night".split(), "TIME"),
-    **dict.fromkeys(
-        "january february march april may june july august september october november december jan feb aug sept oct nov dec".split(),
-        "MONTH",
-    ),
-}
-UNIT = re.compile(r"\d(mg|mcg|ml|lb|kg|x|yr|wk|day|week|month|year)|(mg|\$)")
-SKIPPABLE = frozenset({"DT", "PRP$", "JJ", "RB", "HYPH", "PDT"})
-NAMING = {
-    ("treat", "dobj"),
-    ("relieve", "dobj"),
-    ("help", "dobj"),
-    ("help", "prep_with"),
-    ("diagnose", "prep_with"),
-    ("control", "dobj"),
-    ("relief", "prep_from"),
-    ("suffer", "prep_from"),
-    ("suffer", "prep_with"),
-    ("struggle", "prep_with"),
-    ("cure", "dobj"),
-    ("ease", "dobj"),
-}
+CLASSES = datafiles.classes("cues.txt")
+STANDS_FOR = {word: name for name in ("DRUG", "N", "TIME", "MONTH") for word in CLASSES.pop(name)}
+HEDGES = CLASSES.pop("hedge")
+PHRASES = Phrases.of(CLASSES)
+NUMBER_WITH_UNIT = re.compile(r"\d(mg|mcg|ml|lb|kg|x|yr|wk|day|week|month|year)")
+SKIPPABLE_TAGS = frozenset({"DT", "PDT", "PRP$", "JJ", "RB", "HYPH", "CD"})
+COMPARATIVES = frozenset({"JJR", "JJS", "RBR"})  # "worse" is a cue, and its lemma "bad" is another
 DEPENDENT = (
-    "advcl",
-    "rcmod",
-    "prepc",
-    "prep_after",
-    "prep_since",
-    "prep_despite",
-    "prep_without",
-    "prep_because",
-    "prep_due",
-    "prep_before",
-)
+    "advcl", "rcmod", "prepc", "prep_after", "prep_before", "prep_since", "prep_despite", "prep_without",
+    "prep_because", "prep_due",
+)  # fmt: skip
+# Phrases of these classes are built around other cues, which still count: "for pain", "10 mg daily".
+FRAMES = frozenset({
+    "amount", "before", "causing", "change", "duration", "having", "prescribed", "purpose", "schedule", "stage",
+    "taking",
+})  # fmt: skip
+BODILY = frozenset({"symptom", "body", "complaint"})  # a word for the treated illness is none of these
 
 
-@lru_cache(maxsize=1024)
-def treated_words(condition: str) -> frozenset[str]:
-    condition = condition.lower()
-    return frozenset().union(*(words for names, words in CONDITIONS if names.search(condition)))
+@cache
+def tones() -> dict[str, str]:
+    lexicon = SentimentIntensityAnalyzer().lexicon
+    return {word: "good" if value > 0 else "bad" for word, value in lexicon.items() if abs(value) >= 1}
 
 
-class Cues:
+class Cues(NamedTuple):
+    all: set[str]
+    main: set[str]  # those outside the clause's dependent parts
+
+    def add(self, cue: str) -> None:
+        self.all.add(cue)
+        self.main.add(cue)
+
+
+def _outermost(matches: list[Match]) -> Iterator[Match]:
+    """Without those inside a longer phrase: "work out" is not about working."""
+    idioms = sorted((match.words for match in matches if not match.classes <= FRAMES), key=len)
+    longest = {word: len(words) for words in idioms for word in words}
+    return (
+        match for match in matches if any(longest.get(word, 0) <= len(match.words) for word in match.words)
+    )
+
+
+class Reader:
+    """Reads the clauses of one review."""
+
     def __init__(self, tree: Tree, drug: str, condition: str) -> None:
         self.tree = tree
-        self.condition = condition.lower()
-        self.treated = set(treated_words(condition))
+        self.treated = treated_words(tree, drug, condition)
         self.drug = set(re.findall(r"[a-z]{4,}", drug.lower()))
-        self.concepts = {tree.within(c.start, c.end).start: c for c in tree.concepts}
         self.unknown = set(tree.unknown)
-        for i, concept in self.concepts.items():
-            head = tree.within(concept.start, concept.end)[-1]
-            while tree.relations[head].startswith("conj"):
-                head = tree.heads[head]
-            if (tree.lemmas[tree.heads[head]], tree.relations[head]) in NAMING or (
-                tree.relations[head] == "prep_for"
-                and (
-                    not self.treated or tree.lemmas[tree.heads[head]] in ("take", "prescribe", "use", "work")
-                )
-            ):
-                self.treated.add(concept.name.lower())
+        places = ((tree.within(concept.start, concept.end), concept) for concept in tree.concepts)
+        self.concepts = {words.start: (words, concept.name.lower()) for words, concept in places}
 
-    def is_treated(self, concept):
-        name = concept.name.lower()
-        said = self.tree.text[concept.start : concept.end].lower()
-        return (
-            name in self.treated
-            or name in self.condition
-            or said in self.condition
-            or said.split()[-1] in self.treated
+    def cues(self, words: range) -> Cues:
+        terms = list(self._terms(words))
+        found = [(term.word, {cue}) for term in terms if (cue := self._own_cue(term))]
+        treated = {term.word for term in terms if "TREATED" in term.forms}
+        for (*_, last), classes in _outermost(list(PHRASES.find(terms))):
+            found.append((last, classes - BODILY if last in treated else classes))
+        dependent = self._dependent(words)
+        return Cues(
+            {cue for _, classes in found for cue in classes},
+            {cue for word, classes in found if word not in dependent for cue in classes},
         )
 
-    def terms(self, words: range) -> Iterator[tuple[int, set[str]]]:
-        tree = self.tree
-        resume = 0
-        for i in words:
-            if i < resume:
+    def _terms(self, words: range) -> Iterator[Term]:
+        """A term for each word, except that a disorder is one term and "50mg" is two."""
+        tree, resume = self.tree, 0
+        for index in words:
+            if index < resume:
                 continue
-            word, lemma = tree.words[i], tree.lemmas[i]
-            forms = {word} if tree.tags[i] in ("JJR", "RBR", "JJS") else {word, lemma}
-            if concept := self.concepts.get(i):
-                resume = tree.within(concept.start, concept.end).stop
-                forms = forms if resume == i + 1 else set()
-                forms.add(concept.name.lower().split()[-1])
-                forms |= {"ILL", "TREATED"} if self.is_treated(concept) else {"ILL"}
-            elif lemma in self.treated or word in self.treated:
+            word, lemma, tag = tree.words[index], tree.lemmas[index], tree.tags[index]
+            forms = {word} if tag in COMPARATIVES else {word, lemma}
+            if index in self.concepts:
+                place, name = self.concepts[index]
+                resume = place.stop
+                treated = name in self.treated or tree.lemmas[resume - 1] in self.treated
+                forms = {"ILL", name.rpartition(" ")[2], *(forms if len(place) == 1 else ())}
+                if treated:
+                    forms.add("TREATED")
+            elif not self.treated.isdisjoint(forms):
                 forms.add("TREATED")
-            elif not word.isalpha() and (unit := UNIT.search(word)):
-                yield i, {"N"}
-                unit = unit[1] or unit[2]
-                forms = {unit, STANDS_FOR.get(unit, unit)}
-            elif lemma in STANDS_FOR:
-                forms.add(STANDS_FOR[lemma])
-            elif tree.tags[i] == "CD" or word[0].isdigit():
-                forms.add("N")
-            elif word in self.drug or (
-                i in self.unknown and tree.text[tree.starts[i]].isupper() and word not in PHRASES.next
-            ):
-                forms.add("DRUG")
-            yield i, forms
-
-    def of(self, words: range) -> tuple[set[str], set[str]]:
-        tree = self.tree
-        singles, found, used = [], [], set()
-        open_ = []
-        for i, forms in self.terms(words):
-            steps = [
-                (nxt, (*path, i)) for node, path in open_ for form in forms if (nxt := node.next.get(form))
-            ]
-            for node, path in steps:
-                if node.cues:
-                    found.append((i, node.cues))
-                    used.update(path)
-            cues = set()
-            for form in forms:
-                if node := PHRASES.next.get(form):
-                    steps.append((node, (i,)))
-                    cues |= node.cues
-            if "TREATED" in forms:
-                cues -= {"body", "complaint"}
-                found.append((i, {"treated"}))
-            elif "ILL" in forms:
-                cues -= {"body", "complaint"}
-                found.append((i, {"symptom"}))
-            if "DRUG" in forms:
-                found.append((i, {"drug"}))
-            if cues:
-                singles.append((i, cues))
-            open_ = (
-                open_[-8:] + steps
-                if tree.tags[i] in SKIPPABLE and tree.words[i] not in ("not", "no")
-                else steps
+            elif not word.isalpha() and (unit := NUMBER_WITH_UNIT.search(word)):
+                yield Term(index, {"N"}, True)
+                forms = {unit[1], STANDS_FOR.get(unit[1], unit[1])}
+            elif kind := STANDS_FOR.get(lemma) or self._kind(index):
+                forms.add(kind)
+            skippable = (tag in SKIPPABLE_TAGS or word in HEDGES or "N" in forms) and word not in (
+                "no",
+                "not",
             )
-        found += [(i, cues) for i, cues in singles if i not in used]
-        every, main = {"always"}, {"always"}
-        for i, cues in found:
-            every |= cues
-            while i in words and not tree.relations[i].startswith(DEPENDENT):
-                i = tree.heads[i]
-            if i not in words or tree.heads[i] not in words:
-                main |= cues
-        return every, main
+            yield Term(index, forms, skippable)
+
+    def _kind(self, index: int) -> str:
+        tree = self.tree
+        word = tree.words[index]
+        if tree.tags[index] == "CD" or word[0].isdigit():
+            return "N"
+        is_name = index in self.unknown and tree.text[tree.starts[index]].isupper()
+        return "DRUG" if word in self.drug or (is_name and word not in PHRASES.following) else ""
+
+    def _own_cue(self, term: Term) -> str | None:
+        """What a word is a cue for, whatever phrase it is in."""
+        if "TREATED" in term.forms:  # but "this acne cream" is about the cream
+            names_drug = STANDS_FOR.get(self.tree.lemmas[self.tree.heads[term.word]]) == "DRUG"
+            return None if names_drug and self.tree.relations[term.word] in ("nn", "amod") else "treated"
+        if "ILL" in term.forms:
+            return "symptom"
+        if "DRUG" in term.forms:
+            return "drug"
+        word = self.tree.words[term.word]
+        if self.tree.relations[term.word].startswith("nsubj"):
+            if word in ("i", "he", "she"):
+                return "self"
+            if word in ("it", "they", "that"):
+                return "it"
+        return tones().get(word)
+
+    def _dependent(self, words: range) -> set[int]:
+        tree, found = self.tree, set()
+        for word in sorted(words, key=tree.depths.__getitem__):
+            head = tree.heads[word]
+            if head in found or (head in words and tree.relations[word].startswith(DEPENDENT)):
+                found.add(word)
+        return found
