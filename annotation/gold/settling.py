@@ -1,17 +1,33 @@
 """The one place that works out a review's stage, free seats and gold from its assignments."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
 
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
-from annotation.alignment import align
-from annotation.clauses import answers
-from annotation.models import Assignment, Coding, Gold, Policy, Review, Stage, Study
+from annotation.gold import policies, provenance, topics
+from annotation.models import Assignment, Coding, Dispute, Gold, Policy, Review, Stage, Study
 from annotation.signals import gold_changed
 
-SETTLED_FIELDS = ["stage", "open_seats", "completed_at", "gold", "gold_stale"]
+SETTLED_FIELDS = ("stage", "open_seats", "completed_at", "gold_stale")
+
+
+@dataclass
+class Work:
+    """What coders have done with one review."""
+
+    codings: list[Coding] = field(default_factory=list)  # the latest of each that counts, by id
+    claimed: int = 0
+    skipped: int = 0
+
+    @property
+    def sources(self) -> list[int]:
+        return [coding.pk for coding in self.codings]
 
 
 def lock(review_ids: Collection[int]) -> list[Review]:
@@ -19,69 +35,125 @@ def lock(review_ids: Collection[int]) -> list[Review]:
     return list(Review.objects.select_for_update(no_key=True).filter(pk__in=review_ids).order_by("pk"))
 
 
+def work_on(review_ids: Collection[int]) -> dict[int, Work]:
+    works = {review_id: Work() for review_id in review_ids}
+    rows = Assignment.objects.filter(review__in=review_ids, purpose=Assignment.Purpose.WORK).values_list(
+        "review", "coder", "state", "independent", "latest", "latest__clauses"
+    )
+    for review_id, coder_id, state, independent, latest, clauses in rows.order_by("latest_id"):
+        work = works[review_id]
+        work.claimed += state in (Assignment.State.CLAIMED, Assignment.State.RESERVED)
+        work.skipped += state == Assignment.State.SKIPPED
+        if independent:
+            work.codings.append(Coding(id=latest, review_id=review_id, coder_id=coder_id, clauses=clauses))
+    return works
+
+
 @transaction.atomic(savepoint=False)
 def settle(reviews: Sequence[Review], decisions: Sequence[Gold] = ()) -> None:
     """Brings locked reviews of one study up to date, putting any new `decisions` by people in force."""
     if not reviews:
         return
-    study = reviews[0].study
-    work = Assignment.objects.filter(review__in=reviews, purpose=Assignment.Purpose.WORK)
-    assignments = defaultdict(list)
-    for assignment in work.select_related("latest").order_by("latest"):
-        assignments[assignment.review_id].append(assignment)
-    in_force = Gold.objects.in_bulk([review.gold_id for review in reviews if review.gold_id])
-    decided = {gold.review_id: gold for gold in [*in_force.values(), *decisions]}
+    study, now = reviews[0].study, timezone.now()
+    works = work_on([review.pk for review in reviews])
+    in_force = Gold.objects.defer("clauses").in_bulk([review.gold_id for review in reviews if review.gold_id])
+    golds = {gold.review_id: gold for gold in [*in_force.values(), *decisions]}
+    earlier = Dispute.objects.in_bulk([review.pk for review in reviews if review.completed_at])
 
-    before = {review.pk: review.gold_id for review in reviews}
+    before = {review.pk: _values(review) | {"gold": review.gold_id} for review in reviews}
+    disputes: list[Dispute] = []
+    new_golds: list[Gold] = []
     for review in reviews:
-        _settle_one(study, review, assignments[review.pk], decided.get(review.pk))
-    Gold.objects.bulk_create([review.gold for review in reviews if review.gold and not review.gold.pk])
-    for review in reviews:
-        review.save(update_fields=SETTLED_FIELDS)
-    if changed := [review.pk for review in reviews if review.gold_id != before[review.pk]]:
+        work, reopening = works[review.pk], earlier[review.pk].reopening_id if review.pk in earlier else None
+        verdict = _judge(study, review, work, golds.get(review.pk), reopening)
+        _place(review, work, verdict, now)
+        if isinstance(verdict, Dispute):
+            disputes.append(verdict)
+        elif verdict and verdict.pk is None:
+            new_golds.append(verdict)
+
+    Gold.objects.bulk_create(new_golds)
+    Dispute.objects.filter(pk__in=earlier.keys() - {dispute.pk for dispute in disputes}).delete()
+    Dispute.objects.bulk_create(
+        disputes,
+        update_conflicts=True,
+        unique_fields=["review"],
+        update_fields=["topics", "with_further_coder"],
+    )
+    if changed := _save(reviews, before):
         gold_changed.send(Study, study=study, review_ids=changed)
 
 
-def _settle_one(study: Study, review: Review, assignments: list[Assignment], gold: Gold | None) -> None:
-    codings = [each.latest for each in assignments if each.latest and each.independent_id]
-    states = Counter(each.state for each in assignments)
-    sources = [coding.pk for coding in codings]
-    complete = len(codings) >= review.coders_needed > 0
+def _judge(
+    study: Study, review: Review, work: Work, gold: Gold | None, reopening: int | None
+) -> Gold | Dispute | None:
+    """The review's gold, or its dispute, or nothing while it is still being coded."""
+    if gold and gold.pk is None:
+        codings = [coding for coding in work.codings if coding.pk in gold.sources]
+        provenance.stamp(gold, codings, policies.vote(study, codings))
+        return gold
+    if gold and not reopening:
+        current = gold.sources == work.sources and gold.method in policies.AUTOMATIC[study.policy]
+        if gold.decided_by_id or current:
+            return gold
+    if not (reopening or len(work.codings) >= review.coders_needed > 0):
+        return None
 
-    if gold is None or (gold.decided_by_id is None and gold.sources != sources):
-        gold = _by_policy(study, review, codings) if complete else None
-    review.gold = gold
-    review.gold_stale = (
-        gold is not None and gold.method == Gold.Method.ADJUDICATED and gold.sources != sources
+    outcomes = policies.vote(study, work.codings)
+    if not reopening and (gold := policies.automatic_gold(study, work.codings, outcomes)):
+        provenance.stamp(gold, work.codings, outcomes)
+        return gold
+    return Dispute(
+        review_id=review.pk,
+        study_id=study.pk,
+        topics=topics.describe(outcomes, study.scheme, reopened=bool(reopening)),
+        with_further_coder=(
+            study.policy == Policy.TIE_BREAK
+            and not reopening
+            and len(work.codings) == review.coders_needed > max(work.skipped, 1)
+        ),
     )
 
+
+def _place(review: Review, work: Work, verdict: Gold | Dispute | None, now: datetime) -> None:
+    gold = review.gold = verdict if isinstance(verdict, Gold) else None
+    review.gold_stale = bool(gold and gold.method == Gold.Method.ADJUDICATED and gold.sources != work.sources)
+    wanted = 0
     if gold:
         review.stage = Stage.GOLD
-    elif complete:
-        review.stage = Stage.DISPUTED
+    elif isinstance(verdict, Dispute):
+        # A tie counts as disputed even while it has a seat, since early gold is the easy gold.
+        review.stage, wanted = Stage.DISPUTED, int(verdict.with_further_coder)
     elif review.batch_id is None:
         review.stage = Stage.POOL
-    elif states[Assignment.State.SKIPPED] >= review.coders_needed:
+    elif work.skipped >= review.coders_needed:
         review.stage = Stage.SKIPPED
     else:
-        review.stage = Stage.CODING
-    free = review.coders_needed - len(codings) - states[Assignment.State.CLAIMED]
-    review.open_seats = max(free, 0) if review.stage == Stage.CODING else 0
-    if (gold or complete) and review.completed_at is None:
-        review.completed_at = timezone.now()
+        review.stage, wanted = Stage.CODING, review.coders_needed - len(work.codings)
+    review.open_seats = max(wanted - work.claimed, 0)
+    if verdict and review.completed_at is None:
+        review.completed_at = now
 
 
-def _by_policy(study: Study, review: Review, codings: list[Coding]) -> Gold | None:
-    segments = align([coding.clauses for coding in codings])
-    alone = len(codings) == 1
-    if study.policy == Policy.CHECKED or (alone and study.policy != Policy.SINGLE):
-        return None
-    if not all(segment.agreed for segment in segments):
-        return None
-    return Gold(
-        review=review,
-        clauses=[{"start": each.start, "end": each.end, **answers(each.versions[0][0])} for each in segments],
-        method=Gold.Method.SINGLE if alone else Gold.Method.UNANIMOUS,
-        sources=[coding.pk for coding in codings],
-        scheme_version=study.scheme_version,
-    )
+def _values(review: Review) -> dict[str, Any]:
+    return {name: getattr(review, name) for name in SETTLED_FIELDS}
+
+
+def _save(reviews: Sequence[Review], before: dict[int, dict[str, Any]]) -> list[int]:
+    """Writes what changed, in one query for each kind of change. Returns those whose gold changed."""
+    alike, changed = defaultdict(list), []
+    for review in reviews:
+        values = _values(review)
+        review.gold = review.gold  # takes up the id that a new decision has just been given
+        if review.gold_id != before[review.pk]["gold"]:
+            changed.append(review.pk)
+            values["gold"] = review.gold_id is not None
+        if "gold" in values or not values.items() <= before[review.pk].items():
+            alike[tuple(values.items())].append(review.pk)
+    for items, review_ids in alike.items():
+        values = dict(items)
+        if "gold" in values:
+            newest = Gold.objects.filter(review=OuterRef("pk")).order_by("-pk").values("pk")[:1]
+            values["gold"] = Subquery(newest) if values["gold"] else None
+        Review.objects.filter(pk__in=review_ids).update(**values)
+    return changed

@@ -1,27 +1,33 @@
 from annotation.models.codings import Assignment, Coding, Exposure, Suggestion
-from annotation.models.gold import Gold
+from annotation.models.gold import Dispute, Example, Gold, Reopening
 from annotation.models.imports import Import, SkippedRow
 from annotation.models.jobs import Job
 from annotation.models.releases import Release, ReleaseFile
 from annotation.models.reviews import Batch, Review, Split, Stage
 from annotation.models.studies import Event, Invitation, Member, Policy, Role, SchemeVersion, Study
+from annotation.models.training import Mark, Round
 
 __all__ = [
     "Assignment",
     "Batch",
     "Coding",
+    "Dispute",
     "Event",
+    "Example",
     "Exposure",
     "Gold",
     "Import",
     "Invitation",
     "Job",
+    "Mark",
     "Member",
     "Policy",
     "Release",
     "ReleaseFile",
+    "Reopening",
     "Review",
     "Role",
+    "Round",
     "SchemeVersion",
     "SkippedRow",
     "Split",

@@ -21,7 +21,7 @@ def create_study(user: User, study: Study, scheme: Scheme = presets.DEFAULT) -> 
     """Saves a new study, and returns its maker as its manager."""
     if not can_create_studies(user):
         raise Forbidden("Only the site's administrators and managers of other studies can create a study.")
-    _save(study)
+    save_study(study)
     manager = Member.objects.create(study=study, user=user, name=user.username, role=Role.MANAGER)
     _begin(manager, scheme)
     return manager
@@ -37,7 +37,7 @@ def operator_of(name: str, *, create_with: Scheme | None = None) -> Member:
         names = ", ".join(f"“{study.name}”" for study in Study.objects.order_by("name")) or "none yet"
         raise Refusal(f"There is no study called “{name}”. Studies here: {names}.")
     study = Study(name=name, made_by_command=True)
-    _save(study)
+    save_study(study)
     operator = _operator(study)
     _begin(operator, create_with)
     return operator
@@ -52,7 +52,7 @@ def _begin(manager: Member, scheme: Scheme) -> None:
     manager.log("created the study")
 
 
-def _save(study: Study) -> None:
+def save_study(study: Study) -> None:
     study.name = study.name.strip()
     if not 0 < len(study.name) <= LONGEST_NAME:
         raise Refusal(f"A study needs a name of 1 to {LONGEST_NAME} characters.")

@@ -1,10 +1,8 @@
 from annotation.coding.blindness import expose
 from annotation.coding.claims import claim
 from annotation.models import Gold, Stage
-from tests.making import MIXED, add_review, clauses_of, code
-
-READING = clauses_of(MIXED, "effectiveness positive", "side_effects negative")
-OTHER_READING = clauses_of(MIXED, "effectiveness positive", "side_effects neutral")
+from tests.gold.making import OTHER_READING, READING
+from tests.making import add_review, code
 
 
 def test_identical_codings_become_gold_and_one_alone_does_not(manager, cai, cleo):

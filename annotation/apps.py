@@ -1,0 +1,13 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+WITH_JOB_STEPS = ["annotation.gold.study_settings"]
+
+
+class AnnotationConfig(AppConfig):
+    name = "annotation"
+
+    def ready(self) -> None:
+        for module in WITH_JOB_STEPS:
+            import_module(module)

@@ -1,0 +1,141 @@
+"""An adjudicator's changes to gold: deciding a review, and reopening it."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.utils.crypto import salted_hmac
+
+from annotation.clauses import Clause, Span, answers, span, tidy
+from annotation.errors import Conflict, Forbidden, Refusal
+from annotation.gold import examples, queue
+from annotation.gold.settling import Work, lock, settle, work_on
+from annotation.models import Dispute, Gold, Member, Reopening, Review, Role, Stage
+
+LONGEST_REASON = 2000
+
+
+def standing(review: Review, work: Work) -> str:
+    """A token that changes with any new coding, decision or reopening. It gives away no coder."""
+    newest = review.decisions.order_by("pk").values_list("pk", flat=True).last()
+    return salted_hmac("standing", f"{review.pk} {work.sources} {newest} {review.gold_id}").hexdigest()
+
+
+def is_open(review: Review) -> bool:
+    return review.stage == Stage.DISPUTED or review.gold_stale
+
+
+def require_impartial(member: Member, review: Review) -> None:
+    member.require(Role.ADJUDICATOR)
+    if not member.study.reviews.filter(queue.impartial(member, "pk"), pk=review.pk).exists():
+        raise Forbidden(
+            "You coded this review, so someone else must adjudicate it. "
+            "A manager can make this a consensus study, under Settings."
+        )
+
+
+@transaction.atomic
+def decide(
+    actor: Member,
+    review_id: int,
+    clauses: object,
+    *,
+    seen: str,
+    reason: str = "",
+    example_spans: Sequence[Span] = (),
+) -> Gold:
+    """Makes these clauses the review's gold, if its `standing` is still the one `seen`."""
+    review = _locked(actor, review_id)
+    require_impartial(actor, review)
+    work = work_on([review.pk])[review.pk]
+    gold = Gold(
+        review=review,
+        clauses=_checked(actor, review, clauses),
+        method=Gold.Method.ADJUDICATED,
+        sources=work.sources,
+        decided_by=actor,
+        reason=_checked_text(reason),
+        scheme_version=actor.study.scheme_version,
+    )
+    if seen != standing(review, work):
+        if review.gold and _repeats(gold, review.gold):
+            return review.gold
+        raise Conflict(_what_changed(review))
+    if not is_open(review):
+        raise Conflict("This review is not awaiting adjudication. If it is gold, reopen it first.")
+    if Reopening.objects.filter(gold__review=review, after_scorer=True).exists():
+        for clause in gold.clauses:
+            clause["meta"]["after_scorer"] = True
+
+    settle([review], [gold])
+    actor.log("decided a review", review=review.pk, decision=gold.pk)
+    for start, end in example_spans:
+        examples.add(actor, review.pk, start, end)
+    return gold
+
+
+@transaction.atomic
+def reopen(
+    actor: Member, review_id: int, reason: str = "", *, gold_id: int | None = None, after_scorer: bool = False
+) -> Reopening:
+    """Sends a gold review back to adjudication, where no policy can settle it. Its decisions are kept.
+
+    `gold_id` is the decision that the actor saw. With `after_scorer`, the reason is kept from adjudicators,
+    since it may give the scorer's answer away, and the review's later gold is marked.
+    """
+    review = _locked(actor, review_id)
+    if review.gold is None:
+        raise Conflict("This review is not gold, so there is nothing to reopen.")
+    if gold_id not in (None, review.gold_id):
+        raise Conflict("This review has been decided again since you looked. Look at the new decision first.")
+    reopening = Reopening.objects.create(
+        gold=review.gold, by=actor, reason=_checked_text(reason), after_scorer=after_scorer
+    )
+    Dispute.objects.create(review=review, study=actor.study, reopening=reopening)
+    settle([review])
+    actor.log("reopened a review", review=review.pk, decision=reopening.gold_id)
+    return reopening
+
+
+def _locked(actor: Member, review_id: int) -> Review:
+    actor.require(Role.ADJUDICATOR)
+    for review in lock([review_id]):
+        if review.study_id == actor.study_id:
+            return review
+    raise Refusal("There is no such review in this study.")
+
+
+def _checked(actor: Member, review: Review, clauses: object) -> list[Clause]:
+    """Of what was sent in a clause's meta, only the adjudicator's note is kept."""
+    result = actor.study.scheme.checked(tidy(review.text, clauses))
+    for clause in result:
+        note = _checked_text(clause.get("meta", {}).get("note", ""))
+        clause["meta"] = {"note": note} if note else {}
+    return result
+
+
+def _checked_text(text: object) -> str:
+    if not isinstance(text, str) or len(text) > LONGEST_REASON or not all(map(_storable, text)):
+        raise Refusal(f"A reason or note must be plain text of up to {LONGEST_REASON:,} characters.")
+    return text.strip()
+
+
+def _storable(character: str) -> bool:
+    return character != "\0" and not "\ud800" <= character <= "\udfff"
+
+
+def _repeats(new: Gold, old: Gold) -> bool:
+    """A decision may be sent again when its acknowledgement was lost."""
+
+    def content(gold: Gold) -> object:
+        clauses = [(span(each), answers(each), each["meta"].get("note")) for each in gold.clauses]
+        return gold.decided_by_id, gold.sources, gold.reason, clauses
+
+    return content(new) == content(old)
+
+
+def _what_changed(review: Review) -> str:
+    if review.gold is None or review.gold_stale:
+        return "This review's codings or its decision changed while you had it open."
+    if review.gold.decided_by:
+        return f"{review.gold.decided_by.name} decided this review while you had it open."
+    return "This review became gold by the study's policy while you had it open."

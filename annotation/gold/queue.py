@@ -1,0 +1,69 @@
+"""Which reviews a member may adjudicate, and which comes next."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from annotation.gold import topics
+from annotation.models import Assignment, Dispute, Member, Review, Stage
+
+IN_HAND = timedelta(minutes=10)
+
+
+@dataclass(frozen=True)
+class Filters:
+    kind: str = ""
+    label: str = ""
+    coder: int | None = None
+    ties: bool = False  # the ties that wait for a further coder, in place of the rest
+
+
+def adjudicable(member: Member) -> QuerySet[Review]:
+    """The reviews that are waiting for this member to decide them."""
+    return Review.objects.filter(pk__in=disputes(member, Filters()).values("review"))
+
+
+def disputes(member: Member, filters: Filters) -> QuerySet[Dispute]:
+    found = member.study.disputes.filter(impartial(member, "review"), with_further_coder=filters.ties)
+    for topic in filter(None, [filters.kind, filters.label]):
+        found = found.filter(topics__contains=topics.line(topic))
+    if filters.coder:
+        found = found.filter(Exists(_coded("review").filter(coder=filters.coder)))
+    return found.order_by("review_id") if member.can_adjudicate else found.none()
+
+
+def decided(member: Member) -> QuerySet[Review]:
+    return member.study.reviews.filter(impartial(member, "pk"), stage=Stage.GOLD)
+
+
+def impartial(member: Member, review: str) -> Q:
+    """Keeps the rows whose `review` the member did not code; in a consensus study, all rows."""
+    if member.study.consensus:
+        return Q()
+    # A coder named in a file is taken to be the member of that name.
+    selves = member.study.members.filter(
+        Q(pk=member.pk) | Q(kind=Member.Kind.IMPORTED, name__iexact=member.name)
+    )
+    return ~Q(Exists(_coded(review).filter(coder__in=list(selves.values_list("pk", flat=True)))))
+
+
+def following(member: Member, filters: Filters, after: int = 0) -> int | None:
+    """The next review to decide, going round the queue. Those that someone else has open come last."""
+    waiting = disputes(member, filters).exclude(review=after).values_list("review", flat=True)
+    free = waiting.filter(Q(opened_by=None) | Q(opened_by=member) | Q(opened_at__lt=timezone.now() - IN_HAND))
+    return free.filter(review__gt=after).first() or free.first() or waiting.first()
+
+
+def take_in_hand(member: Member, dispute: Dispute) -> bool:
+    """Notes that the member has it open, unless someone else has. Nobody is locked out by this."""
+    now = timezone.now()
+    if dispute.opened_at and dispute.opened_at > now - IN_HAND and dispute.opened_by_id != member.pk:
+        return False
+    Dispute.objects.filter(pk=dispute.pk).update(opened_by=member, opened_at=now)
+    return True
+
+
+def _coded(review: str) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(review=OuterRef(review), latest__isnull=False)
