@@ -9,8 +9,8 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from scoring.language import datafiles
 from scoring.language.phrases import Match, Phrases, Term
-from scoring.language.tree import Tree
 from scoring.language.treated import treated_words
+from scoring.language.tree import Tree
 
 CLASSES = datafiles.classes("cues.txt")
 STANDS_FOR = {word: name for name in ("DRUG", "N", "TIME", "MONTH") for word in CLASSES.pop(name)}
@@ -25,8 +25,8 @@ DEPENDENT = (
 )  # fmt: skip
 # Phrases of these classes are built around other cues, which still count: "for pain", "10 mg daily".
 FRAMES = frozenset({
-    "amount", "before", "causing", "change", "duration", "having", "prescribed", "purpose", "schedule", "stage",
-    "taking",
+    "amount", "before", "causing", "change", "duration", "having", "prescribed", "purpose", "schedule",
+    "stage", "taking",
 })  # fmt: skip
 BODILY = frozenset({"symptom", "body", "complaint"})  # a word for the treated illness is none of these
 

@@ -1,4 +1,4 @@
-"""The word lists in `data/`, which share one layout: `[heading]` lines, entries beneath them, `#` comments."""
+"""The word lists in `data/`, which share one layout: `[heading]`, entries beneath it, `#` comments."""
 
 from collections.abc import Iterator
 from pathlib import Path

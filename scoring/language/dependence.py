@@ -7,20 +7,47 @@ from scoring.language.grammar import PAUSES, WORDS, Predication, Sentence
 
 def main_predications(sentence: Sentence) -> Iterator[Predication]:
     inside = False  # a dependent clause, which a further verb with no subject continues
+    awaited = False
     for predication in sentence.predications:
         if predication.has_subject or sentence.word(sentence.before(predication.verb)) in PAUSES:
             inside = False
-        inside = inside or any(depends(sentence, predication) for depends in TESTS)
+        inside = inside or awaited or any(depends(sentence, predication) for depends in TESTS)
+        awaited = _opens_two(sentence, predication)
         if not inside:
             yield predication
+
+
+def _opens_two(sentence: Sentence, predication: Predication) -> bool:
+    """After "I found that when I eat", the next predication belongs to "that"."""
+    inner = sentence.before(predication.start)
+    outer = sentence.before(inner)
+    return sentence.word(inner) in ("if", "when", "once", "whenever") and (
+        sentence.word(outer) in ("that", "because")
+        or sentence.lemma(outer) in ("say", "find", "notice", "think")
+    )
 
 
 def is_subordinate(sentence: Sentence, predication: Predication) -> bool:
     """I stopped because it hurt. I know how bad it gets."""
     before = sentence.before(predication.start)
-    return sentence.word(before) in WORDS["subordinator"] or (
-        predication.has_subject and sentence.word(before - 1) in ("how", "what", "whatever")
-    )
+    if sentence.word(before) in WORDS["subordinator"]:
+        return True
+    for word in range(before, before - 5, -1) if predication.has_subject else ():
+        if word in sentence.joining or sentence.tag(word).startswith(("VB", "MD")):
+            break
+        if sentence.word(word) in (
+            "because",
+            "how",
+            "what",
+            "whatever",
+            "that",
+            "although",
+            "when",
+            "if",
+            "until",
+        ):
+            return sentence.tag(word) != "DT"
+    return False
 
 
 def is_relative(sentence: Sentence, predication: Predication) -> bool:
@@ -36,6 +63,7 @@ def is_relative(sentence: Sentence, predication: Predication) -> bool:
     return (
         (role == "rcmod" and sentence.word(start) != "it")
         or sentence.lemma(before) in WORDS["takes a relative"]
+        or (sentence.lemma(before) in WORDS["time"] and role == "advcl")
         or any(sentence.tag(word) in ("JJS", "RBS") for word in range(start - 3, start))
     )
 

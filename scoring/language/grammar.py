@@ -17,6 +17,7 @@ JOINING = PAUSES | WORDS["conjunction"] | WORDS["contrast"]
 FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
 ADVERBS = frozenset({"RB", "RBR", "UH"})
 SUBJECT = SUBJECTS | {"expl"}
+PAIRS = ({"on", "off"}, {"now", "then"}, {"here", "there"}, {"up", "down"})
 AUXILIARIES = frozenset({"aux", "auxpass", "cop"})
 
 
@@ -93,13 +94,27 @@ class Sentence:
             case "plus":  # not "a big plus"
                 return self.tag(index - 1) not in ("DT", "JJ")
             case "however":  # not "I do however have", nor "this, however, is"
-                inserted = before == after == "," and self.tag(index + 2) in FINITE
-                return not inserted and self.lemma(index - 1) not in ("do", "be", "have")
+                inserted = self.tag(index + 1 + (after == ",")) in FINITE and (before == ",") <= (
+                    after == ","
+                )
+                return not inserted and self.lemma(index - 1) not in ("do", "be", "have", "now")
+            case "and" | "or":  # not "4 or 5", "on and off", nor "my doctor and I"
+                pair = self.tag(index - 1) == self.tag(index + 1) == "CD" or {before, after} in PAIRS
+                pair |= (self.word(index), after) == ("or", "so")
+                return not pair and not (
+                    after == "i"
+                    and before in WORDS["companion"]
+                    and self.tag(index - 3) not in ("IN", "TO", "VBD")
+                )
             case "so":  # not "so tired", nor "a week or so"
                 degree = self.tag(index + 1) in ("JJ", "RB", "VBN") and after not in ("now", "then", "maybe")
                 return not degree and after != "that" and before not in ("or", "even")
-            case "then":
-                return before not in ("since", "until", "by", "back") and self.tag(index - 1) != "JJR"
+            case "then":  # not "since then", nor "better then before"
+                return (
+                    before not in ("since", "until", "by", "back")
+                    and self.word(index - 2) != "now"
+                    and self.tag(index - 1) != "JJR"
+                )
         return True
 
     def _joints(self) -> Iterator[Joint]:
@@ -109,8 +124,12 @@ class Sentence:
                 while after in self.joining:
                     opens += opens == after and self.word(after) in PAUSES
                     after += 1
-                if after < self.stop and self.tag(after) != ".":
-                    yield Joint(opens, after, self.word(opens if opens < after else word))
+                if after < self.stop and self.tag(after) not in (".", "-RRB-"):
+                    yield Joint(
+                        opens - (self.word(opens - 1) == "("),
+                        after,
+                        self.word(opens if opens < after else word),
+                    )
 
     def _predications(self) -> Iterator[Predication]:
         tree, words = self.tree, range(self.first, self.stop)
@@ -123,7 +142,9 @@ class Sentence:
             before = self.before(verb)
             if before >= floor and self.word(before) in WORDS["nominative"]:
                 start = before
-            elif tag not in FINITE or before == floor - 1 >= self.first:
+                if before == floor > self.first and self._is_inverted(floor - 1):
+                    continue
+            elif self._is_possessive(verb) or tag not in FINITE or before == floor - 1 >= self.first:
                 continue
             elif self.word(before) in WORDS["subject pronoun"]:
                 start = before
@@ -133,6 +154,21 @@ class Sentence:
                 start = verb
             yield Predication(start, verb)
             floor = verb + 1
+
+    def _is_inverted(self, verb: int) -> bool:
+        """Whether an auxiliary comes before its subject, as in "not only did I sleep"."""
+        auxiliary = self.lemma(verb) in ("do", "have") or self.tag(verb) == "MD"
+        return auxiliary and self.tag(self.before(verb)) in ("", "CC", ",")
+
+    def _is_possessive(self, verb: int) -> bool:
+        """The parser takes every "its" for "it's", even in "does its job"."""
+        its = self.tree.text[self.tree.starts[verb] : self.tree.ends[verb]] in ("s", "S")
+        return (
+            its
+            and self.word(verb - 1) == "it"
+            and self.tag(verb - 2).startswith(("VB", "IN"))
+            and self.tag(verb + 1).startswith(("NN", "JJS"))
+        )
 
     def _subject_start(self, start: int, verb: int, floor: int) -> int:
         while start > floor and start - 1 not in self.joining and start <= self.tree.heads[start - 1] < verb:

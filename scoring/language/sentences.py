@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 from scoring.language.grammar import WORDS
 
+SMILEY = r"[:;=]-?[()DP]+(?!\w)"
+OPENER = "|".join(word.capitalize() for word in sorted(WORDS["opener"]))
 STOP = re.compile(
-    r"""
-    (?: [.!?…] | \n )
-    (?: \s* [.!?…,](?!\d)             # more of the same
-      | \s* [:;=]-?[()DP/]+(?!\w)     # a smiley
-      | \s* [^\w\s\x00-\u2025]        # an emoji
-      | [)\]”'’] | "(?!\w)            # a closing bracket or quotation mark
+    rf"""
+    (?: [.!?…\n] | (?<=\s){SMILEY}
+      | (?<=[a-z0-9)])[ ](?=(?:{OPENER})(?:'[a-z]+)?,?[ ][a-z])  # only the capital shows it
+    )
+    (?: \s* (?: [.!?…,](?!\d) | {SMILEY} | [^\w\s\x00-\u2025] )  # more stops, smileys and emoji
+      | [)\]”'’] | "(?!\w)  # closing brackets and quotation marks
     )*
     \s*
     """,
@@ -27,19 +29,24 @@ def sentence_starts(text: str, start: int, end: int) -> Iterator[int]:
     """The offset of each sentence in one section of a review."""
     yield start
     for stop in STOP.finditer(text, start, end):
+        if not HAS_WORD.search(text, stop.end(), end):
+            return
         if (
-            HAS_WORD.search(text, stop.end(), end)
-            and HAS_WORD.search(text, start, stop.start())
+            HAS_WORD.search(text, start, stop.start())
             and not ITEM_NUMBER.fullmatch(text, start, stop.end())
-            and _ends_sentence(text, stop)
+            and _ends_sentence(
+                stop[0], text[max(start, stop.start() - 12) : stop.start()], text[stop.end() : stop.end() + 3]
+            )
         ):
             yield (start := stop.end())
 
 
-def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
-    mark = stop[0]
-    before, after = text[max(0, stop.start() - 12) : stop.start()], text[stop.end() : stop.end() + 3]
+def _ends_sentence(mark: str, before: str, after: str) -> bool:
     if mark == "??" and CONTRACTION.match(after):  # an apostrophe that some other program garbled
+        return False
+    if (
+        mark.startswith(("!", "?")) and mark.rstrip().endswith(")") and after.islower()
+    ):  # an aside (really!) in one
         return False
     if mark.rstrip(" ") not in (".", ".,"):
         return True
@@ -49,5 +56,5 @@ def _ends_sentence(text: str, stop: re.Match[str]) -> bool:
     if word in WORDS["title"] or (mark == "." and len(word.rpartition(".")[2]) == 1 and after[1:2] == "."):
         return False
     if word in WORDS["abbreviation"] or "." in word or (len(word) == 1 and not before[-2:-1].isdigit()):
-        return after[0].isupper() or after.startswith("i ")
+        return len(word) < len(before) and (after[0].isupper() or after.startswith("i "))
     return True

@@ -38,7 +38,7 @@ def before_new_subject(sentence: Sentence, mains: list[Predication]) -> Iterator
             yield joint.opens
         elif sentence.word(main.start) in PLAIN_SUBJECTS and main.verb + 2 < sentence.stop:
             before = sentence.word(main.start - 1)
-            if before not in ("(", ":"):
+            if before not in ("(", ":") and before != "had":
                 yield main.start - (before in ("now", "also"))
 
 
@@ -67,9 +67,13 @@ def before_advice(sentence: Sentence, mains: list[Predication]) -> Iterator[int]
 
 def at_semicolon(sentence: Sentence, mains: list[Predication]) -> Iterator[int]:
     """It worked; | had to stop, though."""
-    for main in mains[1:]:
+    for main in mains:
         before = sentence.before(main.start)
-        if sentence.word(before) in PAUSES - {",", ":"} and before in sentence.joining:
+        if (
+            sentence.word(before) in PAUSES - {",", ":"}
+            and before in sentence.joining
+            and before > sentence.first + 2
+        ):
             yield before + 1
 
 

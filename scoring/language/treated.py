@@ -17,12 +17,13 @@ NAMED_BY = {
     "dobj": {"treat", "relieve", "help", "control", "cure", "ease"},
     "prep_for": {"take", "prescribe", "use", "work"},
     "prep_from": {"suffer", "relief"},
+    "prep_of": {"rid", "relief"},
     "prep_with": {"diagnose", "help", "suffer", "struggle"},
 }
 
 
 def treated_words(tree: Tree, drug: str, condition: str) -> set[str]:
-    """Lemmas and names of disorders, in lower case: from the review's condition or drug, and its own words."""
+    """Lemmas and lower-case names of disorders: from the condition or drug, and the review's own words."""
     condition = condition.lower()
     words = set(_family_words("condition", condition))
     unstated = not words
