@@ -27,7 +27,7 @@ def record(codings: Sequence[Coding]) -> None:
     for coding in codings:
         review, pair = reviews[coding.review_id], (coding.review_id, coding.coder_id)
         assignment = assignments.setdefault(pair, Assignment(review=review, coder_id=coding.coder_id))
-        coding.revision = assignment.latest.revision + 1 if assignment.latest else 1
+        coding.revision = assignment.revision + 1
         # A late first coding is as independent as a prompt one; a later change of mind may not be.
         in_time = review.completed_at is None or assignment.latest is None
         blind = (coding.coder_id, review.text_key) not in exposed

@@ -1,3 +1,17 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotation.coding import actions, views
+
+urlpatterns = [
+    path("code/", views.code, name="code"),
+    path("code/next/", views.next_reviews, name="next_reviews"),
+    path(
+        "code/<int:assignment_id>/draft/", views.save, {"action": actions.save_draft, "kind": actions.Draft}
+    ),
+    path(
+        "code/<int:assignment_id>/submit/", views.save, {"action": actions.submit, "kind": actions.Submission}
+    ),
+    path("code/<int:assignment_id>/skip/", views.save, {"action": actions.skip, "kind": actions.Skip}),
+    path("my-codings/", views.my_codings, name="my_codings"),
+    path("my-codings/<int:assignment_id>/", views.revise, name="revise"),
+]

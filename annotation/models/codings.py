@@ -19,7 +19,7 @@ class Coding(models.Model):
     """One revision of one coder's complete reading of a review. Append-only."""
 
     review = models.ForeignKey(Review, models.PROTECT, related_name="codings", db_index=False)
-    coder = models.ForeignKey(Member, models.PROTECT, related_name="codings")
+    coder = models.ForeignKey(Member, models.PROTECT, related_name="codings", db_index=False)
     revision = models.PositiveIntegerField()
     clauses = models.JSONField()
     scheme_version = models.ForeignKey(SchemeVersion, models.PROTECT, related_name="+")
@@ -31,6 +31,7 @@ class Coding(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["review", "coder", "revision"], name="coding_revisions_differ")
         ]
+        indexes = [models.Index(fields=["coder", "created_at"])]
 
 
 class AssignmentQuerySet(models.QuerySet["Assignment"]):
@@ -43,6 +44,7 @@ class Assignment(models.Model):
     """Where one coder stands with one review."""
 
     class State(models.TextChoices):
+        RESERVED = "reserved"  # a seat kept for this coder, who has not yet been shown the review
         CLAIMED = "claimed"
         RELEASED = "released"  # the claim expired or was taken back; late work is still accepted
         SUBMITTED = "submitted"
@@ -69,9 +71,14 @@ class Assignment(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["review", "coder"], name="one_assignment_each")]
         indexes = [
-            models.Index(fields=["coder", "state"]),
-            models.Index(fields=["expires_at"], condition=Q(state="claimed"), name="claims_by_expiry"),
+            models.Index(fields=["coder", "state", "purpose"]),
+            models.Index(fields=["expires_at"], condition=Q(expires_at__isnull=False), name="claims_by_expiry"),
         ]
+
+    @property
+    def revision(self) -> int:
+        """The number of the coder's latest revision, or 0."""
+        return self.latest.revision if self.latest else 0
 
 
 class Exposure(models.Model):

@@ -1,0 +1,123 @@
+"""What a coder does with a review: keep a draft, submit or skip. Each is safe to repeat."""
+
+from typing import Annotated, Any
+from uuid import UUID
+
+import msgspec
+from django.db import transaction
+from django.http import Http404
+from django.utils import timezone
+
+from annotation.clauses import span, tidy
+from annotation.coding import claims
+from annotation.coding.checking import checked_clauses
+from annotation.coding.recording import record
+from annotation.coding.shown import boundaries_locked, standing_clauses
+from annotation.errors import Conflict, Refusal
+from annotation.gold.settling import lock, settle
+from annotation.models import Assignment, Coding, Member, Role, SchemeVersion
+
+State = Assignment.State
+
+
+class Work(msgspec.Struct):
+    revision: int  # the coder's revision that it was made from, or 0
+    scheme: int  # the id of the scheme version that was on screen
+    seconds: Annotated[float, msgspec.Meta(ge=0)]
+
+
+class Draft(Work):
+    clauses: Any
+
+
+class Submission(Draft):
+    submission: UUID
+
+
+class Skip(Work):
+    reason: Annotated[str, msgspec.Meta(max_length=200)]
+
+
+@transaction.atomic(savepoint=False)
+def save_draft(coder: Member, assignment_id: int, draft: Draft) -> Assignment:
+    assignment = _own(coder, assignment_id)
+    _require_current(assignment, draft)
+    clauses = tidy(assignment.review.text, draft.clauses)
+    unchanged = (
+        assignment.state == State.SUBMITTED and assignment.latest and assignment.latest.clauses == clauses
+    )
+    assignment.draft = None if unchanged else {"clauses": clauses, "seconds": draft.seconds}
+    if assignment.state == State.CLAIMED:
+        assignment.expires_at = timezone.now() + claims.CLAIM_LIFE
+    assignment.save(update_fields=["draft", "expires_at"])
+    return assignment
+
+
+@transaction.atomic(savepoint=False)
+def submit(coder: Member, assignment_id: int, work: Submission) -> Assignment:
+    """Records the coder's next revision, even if their claim has expired."""
+    assignment = _own(coder, assignment_id)
+    if assignment.latest and coder.codings.filter(submission=work.submission).exists():
+        return assignment
+    version = _version(coder, work.scheme)
+    clauses = checked_clauses(assignment.review, version.scheme, work.clauses)
+    if assignment.latest and assignment.state == State.SUBMITTED and assignment.latest.clauses == clauses:
+        Assignment.objects.filter(pk=assignment.pk).update(draft=None)
+        return assignment
+    _require_current(assignment, work)
+    if boundaries_locked(assignment.review):
+        given = standing_clauses(assignment, version.scheme)
+        if list(map(span, clauses)) != list(map(span, given)):
+            raise Refusal("Boundaries have been locked for this review, so it cannot be split or merged.")
+    coding = Coding(
+        review=assignment.review,
+        coder=coder,
+        clauses=clauses,
+        scheme_version=version,
+        submission=work.submission,
+        seconds=work.seconds,
+    )
+    record([coding])
+    return assignment
+
+
+@transaction.atomic(savepoint=False)
+def skip(coder: Member, assignment_id: int, work: Skip) -> Assignment:
+    """Passes the review on to another coder. A skip is not a coding."""
+    assignment = _own(coder, assignment_id)
+    _require_current(assignment, work)
+    if assignment.state == State.SUBMITTED or assignment.purpose == Assignment.Purpose.TRAINING:
+        raise Refusal("This review cannot be skipped.")
+    assignment.skip_reason = " ".join(work.reason.replace("\0", "").split())
+    if not assignment.skip_reason:
+        raise Refusal("Say why you are skipping this review.")
+    reviews = lock([assignment.review_id])
+    assignment.state, assignment.expires_at = State.SKIPPED, None
+    assignment.save(update_fields=["state", "expires_at", "skip_reason"])
+    settle(reviews)
+    return assignment
+
+
+def _own(coder: Member, assignment_id: int) -> Assignment:
+    coder.require(Role.CODER)
+    claims.take_turn(coder)
+    shown = coder.assignments.exclude(state=State.RESERVED).select_related("review__batch", "latest")
+    try:
+        return shown.get(pk=assignment_id)
+    except Assignment.DoesNotExist:
+        raise Http404 from None
+
+
+def _require_current(assignment: Assignment, work: Work) -> None:
+    if work.revision != assignment.revision:
+        raise Conflict("This review has since been submitted from another tab or computer.")
+    if assignment.state == State.SUBMITTED and assignment.purpose == Assignment.Purpose.TRAINING:
+        raise Conflict("A training review cannot be changed once it is submitted.")
+
+
+def _version(coder: Member, version_id: int) -> SchemeVersion:
+    newest = coder.study.scheme_version
+    version = newest if newest.pk == version_id else coder.study.scheme_versions.filter(pk=version_id).first()
+    if version is None:
+        raise Refusal("This study has no such edition of the codebook. Reload the page.")
+    return version
