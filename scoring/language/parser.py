@@ -24,9 +24,12 @@ SETTING = "DRUGREVIEWS_PARSER"
 
 # Punctuation typed with no space around it: "it helped.then", "pain(mild)", "great!!!no".
 GLUED_PUNCTUATION = r"(?<=[a-z]{2})\.(?=[A-Za-z]{2}|[Ii]\b)|(?<=\w)(?:[!?;()&]+|,(?=[A-Za-z]))(?=\w)"
+GLUED_ENDING = r"(?<=\w)-+|(?<=\d)(?:lbs?|kgs|mgs|mcg|hrs?|wks?|yrs?)"  # "pleased- it works", "20lbs"
 SHOUTING = re.compile(
     r"\b[A-Z][A-Z']+\b(?:[^a-zA-Z]+[A-Z][A-Z']*\b)+|\b[A-Z]{5,}\b|\b(?:NOT?|NEVER|VERY|SO)\b"
 )
+# In reviews "its" is mostly "it's". Before these words it is not, and capitals keep it one token.
+POSSESSIVE_ITS = re.compile(r"\b[Ii]ts(?= (?:own|job|effect(?!ive\b)|side|use\b|toll|way|course|benefit|\w+est\b))")
 APOSTROPHES = str.maketrans("’‘`´", "''''")
 
 
@@ -75,7 +78,7 @@ async def _download(scratch: Path) -> None:
 def load() -> "Language":
     """The pipeline, with tags, lemmas and dependencies only."""
     import spacy
-    from spacy.util import compile_infix_regex
+    from spacy.util import compile_infix_regex, compile_suffix_regex
 
     model = ensure_model()
     try:
@@ -88,8 +91,9 @@ def load() -> "Language":
     tokenizer.infix_finditer = compile_infix_regex(
         [*(nlp.Defaults.infixes or ()), GLUED_PUNCTUATION]
     ).finditer
+    tokenizer.suffix_search = compile_suffix_regex([*(nlp.Defaults.suffixes or ()), GLUED_ENDING]).search
     tokenizer.url_match = None  # it takes "helped.then" for an address
-    for it in ("it", "It"):  # in reviews, "its" is mostly "it's"
+    for it in ("it", "It"):
         tokenizer.add_special_case(f"{it}s", [{"ORTH": it}, {"ORTH": "s", "NORM": "'s"}])
     return nlp
 
@@ -104,7 +108,8 @@ def dictionary() -> frozenset[str]:
 
 def legible(text: str) -> str:
     """The text as the parser reads it best, at the same offsets: it takes capitals for names."""
-    return SHOUTING.sub(lambda match: match[0].lower(), text.translate(APOSTROPHES).replace("'nt", "n't"))
+    text = text.translate(APOSTROPHES).replace("'nt", "n't")
+    return POSSESSIVE_ITS.sub("ITS", SHOUTING.sub(lambda match: match[0].lower(), text))
 
 
 def parse(texts: Iterable[str], batch_size: int = 32) -> Iterator["Doc"]:

@@ -29,6 +29,7 @@ _ORDER: tuple[Rule, ...] = (
     modality.modality,
     modality.hopes,
     modality.purpose,
+    statements.outweighing,
     changes.ability,
     changes.relief,
     changes.up_and_down,

@@ -33,7 +33,10 @@ def up_and_down(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
         return head.dropping("increase", "decrease", "shifter")  # it changes its object, not its subject
     else:
         return None
-    return Phrase(value, head.classes - SPENT | ({"disorder"} if value < 0 else set()))
+    result = Phrase(value, head.classes - SPENT)
+    if value < 0:
+        return result.adding("disorder")
+    return result.adding("relief") if "disorder" in head or "disorder" in child else result
 
 
 def _direction(phrase: Phrase) -> int:
@@ -62,8 +65,8 @@ def relief(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
 @link_rule("Ability", "aux", "xcomp", "advmod", "dobj", "acomp")
 def ability(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """Being able to do something is praise, and finding it hard a complaint: “I can sleep again”."""
-    if "ability" in child and relation == "aux":
-        return head.adding("ability")
+    if "ability" in child and relation == "aux" and not child.firm:
+        return head.scoring(head.value or (0.5 if "wanted" in head else 0.0)).adding("ability")
     if "difficulty" in head and relation in ("xcomp", "dobj"):
         return head.adding("disorder")
     return None

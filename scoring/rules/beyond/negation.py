@@ -37,7 +37,7 @@ def _next_opinion(reading: Reading, word: int) -> int | None:
     for later in reading.after(word, REACH):
         if reading.words[later] in BREAKS or reading.tags[later] in ("CC", "IN", "PRP", "WDT", "WRB"):
             break
-        if reading.phrases[later].firm:
+        if reading.phrases[later].firm or reading.phrases[later].is_any("wanted", "unwanted"):
             return later
     return None
 
@@ -54,7 +54,9 @@ def negated_facts(head: Phrase, child: Phrase, relation: str) -> Phrase:
     """“No energy” and “cannot drive” are complaints, “no cravings” is praise, “I don't smoke” is neither."""
     if head.is_any("hope", "doubt") or ("negated" in head and head.firm):  # "never had no trouble"
         return head
-    if "ability" in head:
+    if child.firm and not head.firm:  # "nothing bad"
+        value = -child.value
+    elif "ability" in head:
         value = -0.75
     elif head.firm:
         value = -sign(head.value) * max(0.75, abs(head.value))

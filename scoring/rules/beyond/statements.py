@@ -92,8 +92,8 @@ def side_by_side(head: Phrase, child: Phrase, relation: str) -> Phrase:
 
 @link_rule("Contrast", "contrast")
 def contrast(head: Phrase, child: Phrase, relation: str) -> Phrase:
-    """What follows “but” is the writer's point: “slow to start but worth it”."""
-    return head.scoring(child.value) if child.firm or not head.value else head
+    """What follows “but” is the point, unless it is the weaker: “slow to start but worth it”."""
+    return head.scoring(larger(head.value, child.value, tie=child.value))
 
 
 @link_rule("Main statement")
@@ -101,6 +101,12 @@ def main_statement(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """An opinion in the main statement outweighs its circumstances: “I feel great after years of pain”."""
     is_circumstance = relation in ("circumstance", "advcl", "vmod") or relation.startswith("prep")
     return head if is_circumstance and head.firm else None
+
+
+@link_rule("Outweighing", "dobj")
+def outweighing(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
+    """What is outweighed loses: “the relief outweighs the nausea”."""
+    return head.scoring(-child.value) if "weighing" in head else None
 
 
 @link_rule("Verdict on a disorder", *SUBJECTS)
