@@ -146,10 +146,10 @@ class Pair:
             ratings.label[second],
         )
         self.width = width = ratings.width
-        columns = [self.mine, width + self.theirs, 2 * width + (self.mine == self.theirs)]
-        sums = resamples.sums(self.review, columns, 1, 2 * width + 2)
-        self.my_margins, self.their_margins = sums[:, :width], sums[:, width:-2]
-        self.differing, self.units = sums[:, -2], sums[:, -2:].sum(axis=1)
+        margins = resamples.sums(self.review, [self.mine, width + self.theirs], 1, 2 * width)
+        self.my_margins, self.their_margins = np.hsplit(margins, 2)
+        self.units = self.my_margins.sum(axis=1)
+        self.differing = resamples.total(self.review[self.mine != self.theirs])
 
     def percent(self) -> Floats:
         return 1 - ratio(self.differing, self.units)

@@ -6,7 +6,8 @@ Two clauses are identical where `alignment.align` would give their two codings t
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from operator import itemgetter, methodcaller
+from itertools import chain, repeat
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 
 from annotation.clauses import Clause
 from annotation.scheme import Question
-from annotation.stats.ratings import Ratings, steps
+from annotation.stats.ratings import Ratings, pairs_within, steps
 from annotation.stats.resampling import Integers
 from annotation.stats.scales import Scale
 from annotation.stats.unitizing import Segments
@@ -24,6 +25,7 @@ class CodedReview(NamedTuple):
     id: int
     text: str
     codings: Mapping[int, Sequence[Clause]]  # tidy clauses, by the number of their coder
+    locked: bool = False  # its coders could not move the boundaries
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Comparison:
     ids: Integers
     characters: Integers
     words: Integers
+    locked: NDArray[np.bool_]
     clauses: Clauses
 
     @classmethod
@@ -57,12 +60,12 @@ class Comparison:
         shared = sorted((review for review in reviews if len(review.codings) > 1), key=lambda r: r.text)
         codings = [(n, coder, clauses) for n, r in enumerate(shared) for coder, clauses in r.codings.items()]
         sizes = _integers(len(coding[2]) for coding in codings)
-        flat = [clause for coding in codings for clause in coding[2]]
+        flat = list(chain.from_iterable(coding[2] for coding in codings))
         review, coder = (_integers(map(itemgetter(column), codings)).repeat(sizes) for column in (0, 1))
         start, end = (_integers(map(itemgetter(edge), flat)) for edge in ("start", "end"))
         scales, answers = [], np.empty((len(flat), len(questions)), np.int64)
         for column, question in enumerate(questions):
-            scale, answers[:, column] = Scale.encode(question, map(methodcaller("get", question.name), flat))
+            scale, answers[:, column] = Scale.encode(question, map(dict.get, flat, repeat(question.name)))
             scales.append(scale)
         clauses = Clauses(review, coder, start, end, start == np.roll(end, 1), answers)
         return cls(
@@ -70,6 +73,7 @@ class Comparison:
             _integers(each.id for each in shared),
             _integers(len(each.text) for each in shared),
             _integers(len(each.text.split()) for each in shared),
+            np.array([each.locked for each in shared], bool),
             clauses[np.lexsort([coder, end, start, review])],
         )
 
@@ -77,7 +81,8 @@ class Comparison:
         return len(self.ids)
 
     def of_reviews(self, ids: Iterable[int]) -> "Comparison":
-        return self._only(np.isin(self.ids, list(ids)), True)
+        chosen = np.isin(self.ids, list(ids))
+        return self if chosen.all() else self._only(chosen, True)
 
     def of_coders(self, *coders: int) -> "Comparison":
         theirs = np.isin(self.clauses.coder, coders)
@@ -85,9 +90,10 @@ class Comparison:
         return self._only(codings > 1, theirs)
 
     def _only(self, reviews: NDArray[np.bool_], clauses: NDArray[np.bool_] | bool) -> "Comparison":
-        kept = self.clauses[reviews[self.clauses.review] & clauses]
+        kept = self.clauses[np.flatnonzero(reviews[self.clauses.review] & clauses)]
         kept = replace(kept, review=(reviews.cumsum() - 1)[kept.review])
-        return Comparison(self.scales, self.ids[reviews], self.characters[reviews], self.words[reviews], kept)
+        ids, characters, words = self.ids[reviews], self.characters[reviews], self.words[reviews]
+        return Comparison(self.scales, ids, characters, words, self.locked[reviews], kept)
 
     @cached_property
     def cut(self) -> Integers:
@@ -118,6 +124,13 @@ class Comparison:
     @cached_property
     def coders(self) -> list[int]:
         return np.unique(self.clauses.coder[self.opens]).tolist()
+
+    @property
+    def coder_pairs(self) -> list[tuple[int, int]]:
+        """Those who share a review."""
+        review, coder = self.clauses.review[self.opens], self.clauses.coder[self.opens]
+        pairs = np.sort(coder[np.array(pairs_within(review))], axis=0)
+        return sorted(set(zip(*pairs.tolist(), strict=True)))
 
     def ratings(self, question: int) -> Ratings:
         """The answers on identical clauses."""

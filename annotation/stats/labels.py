@@ -16,8 +16,14 @@ class LabelAgreement:
     def __init__(self, scale: Scale, ratings: Ratings, resamples: Resamples) -> None:
         self.scale, self.ratings, self.resamples = scale, ratings, resamples
         self.pooled = Pooled(ratings, resamples)
+        self._alphas: dict[str, Estimate] = {}
 
     def alpha(self, level: str) -> Estimate:
+        if level not in self._alphas:
+            self._alphas[level] = self._alpha(level)
+        return self._alphas[level]
+
+    def _alpha(self, level: str) -> Estimate:
         match level:
             case "ordinal":
                 return self.pooled.ordinal_alpha()
@@ -32,6 +38,7 @@ class LabelAgreement:
     def headline(self, level: str) -> dict[str, Estimate]:
         return {
             "alpha": self.alpha(level),
+            "alpha_nominal": self.alpha("nominal"),
             "cohen_kappa": self._mean([pair.kappa() for pair in self._pairs.values()]),
             "percent": self._mean([pair.percent() for pair in self._pairs.values()]),
         }

@@ -54,12 +54,6 @@ class Ratings:
             for group in groups(key)
         }
 
-    def confusion(self) -> Integers:
-        """Pairs of labels given to one unit; the row is the label of the coder who is numbered lower."""
-        first, second = self.pairs
-        cells = np.bincount(self.label[first] * self.width + self.label[second], minlength=self.width**2)
-        return cells.reshape(self.width, self.width)
-
 
 def pairs_within(group: Integers) -> tuple[Integers, Integers]:
     """The positions of every two entries of a sorted array that are equal."""

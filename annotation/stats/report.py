@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
+import numpy as np
+
 from annotation.stats.boundaries import boundary_agreement
 from annotation.stats.comparison import Comparison
 from annotation.stats.labels import LabelAgreement
@@ -15,7 +18,7 @@ MOST_LABELS_LISTED = 60  # more than this are measurements, and nobody reads a f
 
 
 class Agreement:
-    """A comparison, with the resamples that all its figures share."""
+    """A comparison, with the resamples that all its figures share. Each report holds more than the last."""
 
     def __init__(self, comparison: Comparison, times: int = RESAMPLES) -> None:
         self.comparison = comparison
@@ -25,43 +28,47 @@ class Agreement:
             for number, scale in enumerate(comparison.scales)
         }
 
+    def summary(self) -> Report:
+        """Alpha at each question's own level, Cohen's kappa and percent, and boundaries."""
+        comparison = self.comparison
+        return {
+            "reviews": len(comparison),
+            "locked_reviews": int(comparison.locked.sum()),
+            "coders": len(comparison.coders),
+            "identical_clauses": np.count_nonzero(np.bincount(comparison.unit) > 1),
+            "unmatched_clauses": np.count_nonzero(~comparison.identical),
+            "questions": {
+                name: {"level": labels.scale.own_level, **labels.headline(labels.scale.own_level)}
+                for name, labels in self.questions.items()
+            },
+            "boundaries": boundary_agreement(comparison, self.resamples),
+        }
+
+    def statistics(self) -> Report:
+        """Every statistic."""
+        report = self.summary()
+        for name, figures in report["questions"].items():
+            figures |= self.questions[name].statistics(figures["level"])
+            figures["unitizing_alpha"] = self.unitizing(name).alpha()
+        return report
+
+    def details(self, coders: Sequence[str], level: str | None = None) -> Report:
+        """Each pair of coders, and each label, as well."""
+        report = self.summary()
+        for name, labels in self.questions.items():
+            figures = report["questions"][name] = question_details(labels, coders, level)
+            unitizing = self.unitizing(name)
+            figures["unitizing_alpha"] = unitizing.alpha()
+            for number, of_label in enumerate(figures["labels"].values()):
+                of_label["unitizing_alpha"] = unitizing.alpha(number)
+        return report
+
     def unitizing(self, name: str) -> Unitizing:
         segments, coders = self.comparison.segments(list(self.questions).index(name))
         return Unitizing(segments, self.comparison.characters, coders, self.resamples)
 
-    def summary(self) -> Report:
-        """Alpha at each question's own level, Cohen's kappa and percent, and boundaries."""
-        questions = {
-            name: {"level": labels.scale.own_level, **labels.headline(labels.scale.own_level)}
-            for name, labels in self.questions.items()
-        }
-        return self._around(questions)
 
-    def report(self, coders: Sequence[str], level: str | None = None) -> Report:
-        return self._around({name: self.question(name, coders, level) for name in self.questions})
-
-    def question(self, name: str, coders: Sequence[str], level: str | None = None) -> Report:
-        labels, unitizing = self.questions[name], self.unitizing(name)
-        report = question_report(labels, coders, level)
-        report["unitizing_alpha"] = unitizing.alpha()
-        for number, value in enumerate(labels.scale.question.values):
-            if value in report["labels"]:
-                report["labels"][value]["unitizing_alpha"] = unitizing.alpha(number)
-        return report
-
-    def _around(self, questions: Report) -> Report:
-        comparison = self.comparison
-        return {
-            "reviews": len(comparison),
-            "coders": len(comparison.coders),
-            "clauses": len(comparison.unit),  # of all coders together
-            "unmatched_clauses": int((~comparison.identical).sum()),
-            "questions": questions,
-            "boundaries": boundary_agreement(comparison, self.resamples),
-        }
-
-
-def question_report(labels: LabelAgreement, coders: Sequence[str], level: str | None = None) -> Report:
+def question_details(labels: LabelAgreement, coders: Sequence[str], level: str | None = None) -> Report:
     """Alpha is at the question's own level if none is given, and nominal if the one given does not suit."""
     scale = labels.scale
     level = level or scale.own_level
@@ -74,3 +81,7 @@ def question_report(labels: LabelAgreement, coders: Sequence[str], level: str | 
         "pairs": [{"coders": [coders[a], coders[b]], **pair} for (a, b), pair in labels.by_pair().items()],
         "labels": {value: labels.of_label(number) for number, value in enumerate(values)},
     }
+
+
+def as_json(report: Report) -> str:
+    return msgspec.json.format(msgspec.json.encode(report)).decode()

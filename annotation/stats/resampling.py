@@ -9,14 +9,15 @@ from typing import Literal
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csc_array
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 RESAMPLES = 1000
 SEED = 0
-BLOCK = 512  # reviews whose weights are widened to floats at a time, so that they stay in the CPU's cache
+# Past this many reviews, weights are kept as bytes and widened to floats a block at a time.
+MOST_AS_FLOATS = 30_000
+BLOCK = 2_000
 
 
 class Estimate(msgspec.Struct, frozen=True):
@@ -38,20 +39,22 @@ class Resamples:
         weights = np.empty((self.times, reviews), np.uint8)
         for row in weights:
             row[:] = np.bincount(random.integers(reviews, size=reviews), minlength=reviews)
-        self._weights = np.ascontiguousarray(weights.T)
+        self._weights = weights.T.astype(np.float32 if reviews <= MOST_AS_FLOATS else np.uint8, order="C")
 
     def sums(self, review: Integers, column: ArrayLike, amount: ArrayLike, width: int) -> Floats:
         """Adds each `amount` to its `column`. Row 0 is for the data itself, the rest for the resamples."""
+        from scipy.sparse import csc_array  # slow to import, and every command loads this module
+
         review, column, amount = map(np.ravel, np.broadcast_arrays(review, column, amount))
         exact = np.bincount(column, amount, width)
-        resampled = np.zeros((width, self.times), np.float32)
-        if self.times:
-            by_review = csc_array((amount.astype(np.float32), (column, review)), (width, self.reviews))
-            by_review.eliminate_zeros()
+        by_review = csc_array((amount.astype(np.float32), (column, review)), (width, self.reviews))
+        by_review.eliminate_zeros()
+        if self._weights.dtype == np.float32:
+            resampled = by_review @ self._weights
+        else:
             used = np.flatnonzero(np.diff(by_review.indptr))
-            for start in range(0, len(used), BLOCK):
-                block = used[start : start + BLOCK]
-                resampled += by_review[:, block] @ self._weights[block].astype(np.float32)
+            blocks = np.array_split(used, len(used) // BLOCK + 1)
+            resampled = sum(by_review[:, block] @ self._weights[block].astype(np.float32) for block in blocks)
         return np.vstack([exact, resampled.T], dtype=np.float64)
 
     def total(self, review: Integers, amount: ArrayLike = 1) -> Floats:

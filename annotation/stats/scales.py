@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -28,9 +29,9 @@ class Scale:
         choices = [frozenset([value]) for value in keys]
         if question.kind == "several":
             answers = [None if answer is None else frozenset(answer) for answer in answers]
-            keys = choices = sorted({answer for answer in answers if answer is not None}, key=sorted)
-        number = {key: position for position, key in enumerate(keys)}.get
-        return cls(question, choices), np.fromiter((number(answer, -1) for answer in answers), np.int64)
+            keys = choices = sorted({frozenset(), *filter(None, answers)}, key=sorted)
+        number = {key: position for position, key in enumerate(keys)}
+        return cls(question, choices), np.fromiter(map(number.get, answers, repeat(-1)), np.int64)
 
     @cached_property
     def holds(self) -> NDArray[np.bool_]:

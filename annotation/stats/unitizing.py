@@ -58,7 +58,7 @@ class Unitizing:
         touched = np.unique([first * seats + seat[second], second * seats + seat[first]]) // seats
         missed = others - np.bincount(touched, minlength=len(group))
         cost = np.bincount(first, misfit, len(group)) + missed * (end - start) ** 2
-        return self.resamples.total(review, 2 * cost / others) / self.text
+        return ratio(self.resamples.total(review, 2 * cost / others), self.text)
 
     def _expected(self, group: Integers) -> Floats:
         group = group[np.argsort(self.segments.seat[group], kind="stable")]

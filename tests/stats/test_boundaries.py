@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from annotation.alignment import align
+from annotation.stats.confusion import Confusion
 from annotation.stats.report import Agreement
 from annotation.stats.resampling import SEED
 from tests.stats.builders import coding, compare, question, random_reviews
@@ -13,7 +14,7 @@ QUESTIONS = [question("abc", "nominal")]
 
 
 def report(*reviews):
-    return Agreement(compare(*reviews, questions=QUESTIONS), 200).report("wxyz")
+    return Agreement(compare(*reviews, questions=QUESTIONS), 200).details("wxyz")
 
 
 def test_a_split_that_only_one_coder_makes_counts_as_a_disagreement():
@@ -64,14 +65,15 @@ def test_the_order_of_reviews_changes_nothing():
 def test_a_part_of_a_comparison_equals_a_comparison_of_that_part():
     reviews = list(random_reviews(1, 20))
     part = compare(*reviews, questions=QUESTIONS).of_reviews(range(12)).of_coders(0, 1)
-    assert Agreement(part, 200).report("wxyz") == report(*(review[:3] for review in reviews[:12]))
+    assert Agreement(part, 200).details("wxyz") == report(*(review[:3] for review in reviews[:12]))
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_identical_clauses_are_those_that_alignment_finds(seed):
     reviews = list(random_reviews(seed, 12))
     segments = [s for _, *codings in reviews for pair in combinations(codings, 2) for s in align(pair)]
-    confusion = compare(*reviews, questions=QUESTIONS).ratings(0).confusion()
+    comparison = compare(*reviews, questions=QUESTIONS)
+    confusion = Confusion(comparison.scales[0], comparison.ratings(0)).counts()
     assert confusion.sum() == sum(segment.same_span for segment in segments)
     assert confusion.trace() == sum(segment.agreed for segment in segments)
 

@@ -35,7 +35,9 @@ def test_several_choices_match_a_calculation_by_hand():
     reviews = [
         (f"t{n}", *(coding("tt", [], q=[chosen]) for chosen in pair)) for n, pair in enumerate(answers)
     ]
-    found = Agreement(compare(*reviews, questions=[question("ab", "several")])).question("q", "xy")
+    found = Agreement(compare(*reviews, questions=[question("ab", "several")])).details("xy")["questions"][
+        "q"
+    ]
 
     assert found["labels"]["a"]["alpha"].value == 1
     # b has 3 yes and 5 no, with one unit in dispute: 1 − 7 × 1 / (3 × 5).

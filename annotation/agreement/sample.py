@@ -1,0 +1,141 @@
+"""The codings of a study that count toward agreement."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from datetime import datetime
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+from django.core.cache import cache
+from django.db.models import BooleanField, Count, ExpressionWrapper, F, Max, Q, QuerySet, Sum, TextField
+from django.db.models.functions import Cast
+
+from annotation.coding.blindness import expose
+from annotation.models import Assignment, Batch, Gold, Member, Role, Study
+from annotation.stats.comparison import CodedReview, Comparison
+
+Key = TypeVar("Key", bound=Hashable)
+Result = TypeVar("Result")
+
+
+class Facts(NamedTuple):
+    """What agreement needs to know of a review."""
+
+    id: int
+    source_id: str
+    drug: str
+    condition: str
+    text: str
+    text_key: str
+    batch: int | None
+    assisted: bool | None
+    coders_needed: int
+    completed_at: datetime
+
+
+def counted(study: Study) -> QuerySet[Assignment]:
+    """Blind work on reviews that have had all their codings. Each has its `independent` revision."""
+    return Assignment.objects.counted().filter(review__study=study, review__completed_at__isnull=False)
+
+
+def kept_until_changed(figures: Callable[[Study], Result]) -> Callable[[Study], Result]:
+    """Keeps a result under a key that any change to the counted codings or the codebook changes."""
+
+    @wraps(figures)
+    def kept(study: Study) -> Result:
+        # Codings are append-only, so a revision always raises the sum of the ids.
+        sums = Count("pk"), Sum("independent"), Max("independent"), Sum("review__coders_needed")
+        state = counted(study).aggregate(*sums).values()
+        key = [figures.__name__, study.pk, study.created_at.timestamp(), study.scheme_version.number, *state]
+        return cache.get_or_set(":".join(map(str, key)), lambda: figures(study), None)  # type: ignore[return-value]
+
+    return kept
+
+
+class Sample:
+    """Coders are numbered by their place in `coders`."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.coders: list[Member] = sorted(
+            study.members.all(), key=lambda each: (each.name.casefold(), each.pk)
+        )
+        self.batches = {batch.pk: batch for batch in study.batches.order_by("pk")}
+        complete = study.reviews.filter(completed_at__isnull=False).order_by("key")
+        self.reviews = {row[0]: Facts(*row) for row in complete.values_list(*Facts._fields)}
+        self.codings: dict[int, dict[int, Any]] = {id: {} for id in self.reviews}
+        self.versions: dict[int, set[int]] = defaultdict(set)  # of the codebook, for each review
+
+        number = {coder.pk: number for number, coder in enumerate(self.coders)}
+        came_late = Q(coder__kind=Member.Kind.PERSON, independent__created_at__gt=F("review__completed_at"))
+        rows = (
+            counted(study)
+            .annotate(late=ExpressionWrapper(came_late, BooleanField()))
+            .values_list(
+                "review",
+                "coder",
+                _as_text("independent__clauses"),
+                "independent__scheme_version__number",
+                "late",
+            )
+        )
+        for review, coder, clauses, version, late in sorted(rows, key=lambda row: row[-1]):
+            if review not in self.reviews or coder not in number:  # people work on while these queries run
+                continue
+            # Whoever is called in to break ties sees only disputes, which would weigh the figures down.
+            if not late or len(self.codings[review]) < self.reviews[review].coders_needed:
+                self.codings[review][number[coder]] = msgspec.json.decode(clauses)
+                self.versions[review].add(version)
+
+    @cached_property
+    def everything(self) -> Comparison:
+        return self._compare(self.codings)
+
+    @cached_property
+    def fair(self) -> Comparison:
+        """Without the batches that a model chose for being hard or rare."""
+        return self._fair(self.everything)
+
+    @property
+    def gold_coder(self) -> int:
+        return len(self.coders)
+
+    def with_gold(self) -> Comparison:
+        """The fair reviews, with gold as one more coder, unless it is just one person's unchecked coding."""
+        decided = self.study.reviews.filter(gold__isnull=False).exclude(gold__method=Gold.Method.SINGLE)
+        rows = decided.values_list("pk", _as_text("gold__clauses"))
+        gold = {id: {self.gold_coder: msgspec.json.decode(clauses)} for id, clauses in rows}
+        return self._fair(self._compare({id: own | gold.get(id, {}) for id, own in self.codings.items()}))
+
+    def divide(self, comparison: Comparison, key: Callable[[Facts], Key]) -> dict[Key, Comparison]:
+        ids = defaultdict(list)
+        for id in comparison.ids.tolist():
+            ids[key(self.reviews[id])].append(id)
+        return {group: comparison.of_reviews(members) for group, members in ids.items()}
+
+    def pair_key(self, a: int, b: int) -> str:
+        """Names two coders in an address. Their numbers would shift when someone joins."""
+        return f"{self.coders[a].pk}-{self.coders[b].pk}"
+
+    def show_to(self, viewer: Member, review_ids: Iterable[int]) -> None:
+        """Call this before showing anyone the labels of these reviews."""
+        viewer.require(Role.ADJUDICATOR)
+        expose(viewer, (self.reviews[id].text_key for id in review_ids))
+
+    def _compare(self, codings: dict[int, dict[int, Any]]) -> Comparison:
+        locked = {id for id, batch in self.batches.items() if batch.boundaries_locked}
+        reviews = (
+            CodedReview(id, review.text, codings[id], review.batch in locked)
+            for id, review in self.reviews.items()
+        )
+        return Comparison.of(reviews, self.study.scheme.questions)
+
+    def _fair(self, comparison: Comparison) -> Comparison:
+        chosen = {id for id, batch in self.batches.items() if batch.method == Batch.Method.MODEL}
+        return comparison.of_reviews(each.id for each in self.reviews.values() if each.batch not in chosen)
+
+
+def _as_text(field: str) -> Cast:
+    """msgspec decodes JSON three times as fast as the database layer does."""
+    return Cast(field, TextField())

@@ -1,0 +1,161 @@
+"""What each figure is called, and how to read it."""
+
+from typing import NamedTuple
+
+from annotation.stats.report import Report
+from annotation.stats.resampling import Estimate
+
+# Krippendorff's (2004) standards for alpha.
+RELIABLE = 0.8
+TENTATIVE = 0.667
+FEW_REVIEWS = 20  # below this, resampling understates how uncertain a figure is
+
+
+class Statistic(NamedTuple):
+    title: str
+    meaning: str
+    is_share: bool = False
+    counts: str = ""  # what its n counts, if not the units that two coders labelled
+
+
+LEVEL_NAMES = {
+    "nominal": "nominal",
+    "ordinal": "ordinal",
+    "interval": "interval",
+    "ratio": "ratio",
+    "masi": "MASI",
+}
+ALPHA_MEANINGS = {
+    "nominal": "Agreement beyond chance: 1 is perfect and 0 is guessing. Every difference counts the same.",
+    "ordinal": "Agreement beyond chance, with part credit for a neighbouring label.",
+    "interval": "As ordinal, but by the distance between the labels: equal steps, unless they are numbers.",
+    "ratio": "As interval, but 1 and 2 are as far apart as 10 and 20.",
+    "masi": "Agreement beyond chance, with part credit when two coders' choices overlap.",
+}
+
+QUESTION_STATISTICS = {
+    "percent": Statistic(
+        "Percent agreement",
+        "How often two coders chose the same label, averaged over pairs. It flatters: some matches are luck.",
+        is_share=True,
+    ),
+    "unanimous": Statistic("Unanimous", "How often all the coders chose the same label.", is_share=True),
+    "cohen_kappa": Statistic(
+        "Cohen's κ", "Two coders' agreement beyond what their own habits would give, averaged over pairs."
+    ),
+    "kappa_linear": Statistic("Cohen's κ, linear weights", "A miss by two steps costs twice a miss by one."),
+    "kappa_quadratic": Statistic(
+        "Cohen's κ, quadratic weights", "A miss by two steps costs four times a miss by one."
+    ),
+    "fleiss_kappa": Statistic("Fleiss' κ", "Like Cohen's κ, for all the coders at once."),
+    **{
+        f"alpha_{level}": Statistic(f"Krippendorff's α, {name}", ALPHA_MEANINGS[level])
+        for level, name in LEVEL_NAMES.items()
+    },
+    "ac1": Statistic(
+        "Gwet's AC1", "Corrects for chance more gently, so stays high when one label dominates."
+    ),
+    "unitizing_alpha": Statistic(
+        "Krippendorff's unitizing α",
+        "Cuts and labels together, over all the text. No clause is left out, so it is the strictest figure.",
+        counts="labelled spans",
+    ),
+}
+
+BOUNDARY_STATISTICS = {
+    "f1": Statistic(
+        "F1 of cuts", "Of the cuts that one coder made, the share that another made too.", counts="cuts"
+    ),
+    "alpha": Statistic(
+        "Krippendorff's α over word gaps",
+        "Agreement beyond chance on whether to cut at each gap between two words.",
+        counts="word gaps",
+    ),
+    "coverage": Statistic(
+        "Text in identical clauses",
+        "The share of text that coders cut the same way. Labels are compared on this part.",
+        is_share=True,
+        counts="reviews",
+    ),
+}
+
+
+class Line(NamedTuple):
+    statistic: Statistic
+    estimate: Estimate
+
+    @property
+    def value(self) -> str:
+        return value(self.estimate, self.statistic.is_share)
+
+    @property
+    def interval(self) -> str:
+        return interval(self.estimate, self.statistic.is_share)
+
+
+def tables(report: Report, titles: dict[str, str]) -> list[tuple[str, list[Line]]]:
+    """A title and its lines for each question, then for boundaries if the report has them."""
+    parts = [
+        (titles.get(name, name), each, QUESTION_STATISTICS) for name, each in report["questions"].items()
+    ]
+    if "boundaries" in report:
+        parts.append(("Boundaries", report["boundaries"], BOUNDARY_STATISTICS))
+    return [
+        (title, [Line(statistic, figures[key]) for key, statistic in known.items() if key in figures])
+        for title, figures, known in parts
+    ]
+
+
+def value(estimate: Estimate, is_share: bool = False) -> str:
+    return str(estimate.reason).capitalize() if estimate.value is None else _number(estimate.value, is_share)
+
+
+def interval(estimate: Estimate, is_share: bool = False) -> str:
+    if estimate.low is None or estimate.high is None:
+        return ""
+    return f"{_number(estimate.low, is_share)} to {_number(estimate.high, is_share)}"
+
+
+def _number(number: float, is_share: bool) -> str:
+    # Three decimals, since 0.667 is a threshold.
+    return f"{number:.1%}" if is_share else f"{number:z.3f}".replace("-", "−")
+
+
+def caveat(question: Report) -> str:
+    """Why alpha is missing, or far below the raw agreement; nothing if it is neither."""
+    alpha, percent = question["alpha_nominal"], question["percent"].value
+    if alpha.reason == "no overlap":
+        return "No two coders have labelled the same piece of text, so there is nothing to compare."
+    if alpha.value is None:
+        return (
+            "Everyone used one label for everything. Raw agreement is 100%, but with no variety it cannot "
+            "be told from chance."
+        )
+    if percent >= RELIABLE and alpha.value < TENTATIVE and (1 - percent) / (1 - alpha.value) < 0.3:
+        return (
+            f"Coders match {percent:.0%} of the time, but one label is so common that most of those matches "
+            "would happen by chance. α and κ give credit only beyond chance, so they turn on the few uses of "
+            "the other labels."
+        )
+    return ""
+
+
+class Verdict(NamedTuple):
+    word: str
+    colour: str
+    advice: str = ""
+
+
+def verdict(alpha: Estimate, reviews: int) -> Verdict | None:
+    if alpha.value is None:
+        return None
+    if reviews < FEW_REVIEWS:
+        return Verdict("Too early to tell", "grey")
+    shown = round(alpha.value, 3)
+    if shown < TENTATIVE:
+        return Verdict("Low", "red", "Below 0.667: discuss the disputes and sharpen the codebook.")
+    if shown < RELIABLE:
+        return Verdict("Tentative", "orange", "Enough for tentative conclusions. Aim for 0.8.")
+    if alpha.low is not None and alpha.low < RELIABLE:
+        return Verdict("Probably reliable", "green", "Above 0.8, though the interval reaches below it.")
+    return Verdict("Reliable", "green", "Above 0.8, the usual standard for firm conclusions.")
