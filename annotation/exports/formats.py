@@ -12,7 +12,7 @@ from annotation.files.delimited import csv_lines
 from annotation.models import Member, Role
 
 FORMATS = {"jsonl": "JSON Lines", "csv": "CSV"}
-AUTHOR_KEYS = {What.GOLD: ["coder", "decision"], What.CODINGS: ["coder"], What.REVIEWS: []}
+AUTHOR_KEYS = {What.GOLD: ["coder", "decision"], What.CODINGS: ["coder", "coding_id"], What.REVIEWS: []}
 
 
 def export(actor: Member, snapshot: Snapshot, format: str) -> Iterator[bytes]:

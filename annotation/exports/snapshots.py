@@ -67,7 +67,7 @@ class Snapshot:
 MODELS: dict[What, Any] = {What.GOLD: Gold, What.CODINGS: Coding, What.REVIEWS: Review}
 OWN_FIELDS = {
     What.GOLD: {"decision": "method", "clauses": "clauses"},
-    What.CODINGS: {"coder": "coder__name", "clauses": "clauses"},
+    What.CODINGS: {"coder": "coder__name", "coding_id": "id", "clauses": "clauses"},
     What.REVIEWS: {},
 }
 

@@ -42,9 +42,9 @@ def clause_csv(lines: Iterable[Line], keys: Sequence[str], questions: Sequence[s
             for clause in line["clauses"]:
                 start, end = clause["start"], clause["end"]
                 quoted = [line["text"][start:end]] if words else []
-                yield [*before, start, end, *quoted, *map(clause.get, questions), *after]
+                yield [*before, start, end, *quoted, *map(clause.get, [*questions, "meta"]), *after]
 
-    return csv_lines([*first, "start", "end", *words, *headings, *last], rows())
+    return csv_lines([*first, "start", "end", *words, *headings, "meta", *last], rows())
 
 
 def cells_of(line: Line, keys: Iterable[str]) -> list[Any]:

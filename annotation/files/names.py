@@ -24,7 +24,7 @@ RATING = ("rating", "overallrating", "userrating", "satisfaction", "stars", "sco
 ID = ("id", "reviewid", "uniqueid", "sourceid", "postid", "commentid", "recordid", "responseid", "uid")
 CODING = ("unit", "coder", "clauses", "start", "end")
 # Our exports say these of a review's place in its study, so they mean nothing in another.
-DERIVED = ("reviewkey", "split", "decision")
+DERIVED = ("reviewkey", "split", "decision", "codingid")
 EXTRA = "extra."  # in our CSV files, goes before the name of a column that came with the review
 
 KNOWN = frozenset(TEXT + SECTION + DRUG + CONDITION + RATING + ID + CODING)

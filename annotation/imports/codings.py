@@ -69,9 +69,9 @@ class _Store:
         own = [to_review(self.report, record) for _, record in records]
         with transaction.atomic():
             wanted = {each.review_key for each, _ in records}
-            ids, new = add_missing(self.study, [review for review in own if review.key in wanted])
-            ids |= dict(self.study.reviews.filter(key__in=wanted - ids.keys()).values_list("key", "pk"))
-            reviews = {review.key: review for review in lock(ids.values())}
+            new = add_missing(self.study, [review for review in own if review.key in wanted])
+            ids = list(self.study.reviews.filter(key__in=wanted).values_list("pk", flat=True))
+            reviews = {review.key: review for review in lock(ids)}
             current = self._current(list(reviews.values()))
 
             skips, fresh = [], []

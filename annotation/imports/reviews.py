@@ -1,33 +1,49 @@
 """Storing a file's reviews."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from operator import attrgetter
 
-from django.db import transaction
+import msgspec
+from django.db import connection, models, transaction
 
-from annotation.batches.queueing import candidates, queue
+from annotation.batches.queueing import queue
 from annotation.chunks import chunks
 from annotation.files.reviews import Record
 from annotation.imports import reports
 from annotation.imports.reading import Entry, Reading
 from annotation.imports.reports import ALREADY_HERE, REPEATED, Skip
-from annotation.models import Batch, Import, Member, Review, Study
+from annotation.models import Batch, Import, Member, Review, Stage, Study
 from annotation.signals import reviews_added
 
-QUEUED_AT_ONCE = 5_000
+# Preparing this many takes long enough for a coder who is waiting for SQLite's write lock to get it.
+REVIEWS_AT_ONCE = 2_500
 
 
 def import_reviews(actor: Member, reading: Reading, *, queue_for_coding: bool = True) -> Import:
     """Adds the reviews that the study lacks.
 
-    Each chunk is a transaction of its own, so coders are never kept waiting. If the import is
+    Each chunk is a transaction of its own, so coders are not kept waiting. If the import is
     interrupted, the same file again adds the rest.
     """
     report = reports.begin(actor, reading, Import.Kind.REVIEWS)
-    ids: dict[str, int] = {}  # of the file's reviews so far, by key
-    for chunk in chunks(reading.entries):
-        _store(report, chunk, ids)
-    if queue_for_coding:
-        _queue(actor, report, set(ids.values()))
+    batch = Batch(name=report.file_name[:200], coders=actor.study.coders_per_review)
+    earlier: set[str] = set()
+    queued = 0
+    for entries in chunks(reading.entries, REVIEWS_AT_ONCE):
+        rows = [each.read if isinstance(each.read, str) else to_review(report, each.read) for each in entries]
+        reviews = [row for row in rows if isinstance(row, Review)]
+        with transaction.atomic():
+            new = add_missing(actor.study, reviews)
+            reports.account(report, len(new), _skips(entries, rows, new, earlier))
+            if queue_for_coding and (review_ids := _to_queue(actor.study, reviews)):
+                queue(actor, batch, review_ids)
+                queued += len(review_ids)
+    if queued:
+        report.notes.append(f"Queued for coding: {queued:,}.")
+    if queue_for_coding and report.added > queued:
+        report.notes.append(
+            f"Not queued, since another review has the same words: {report.added - queued:,}."
+        )
     return reports.finish(report)
 
 
@@ -46,48 +62,54 @@ def to_review(report: Import, record: Record) -> Review:
     ).identify()
 
 
-def add_missing(study: Study, reviews: Sequence[Review]) -> tuple[dict[str, int], set[str]]:
-    """Stores those that the study lacks, in the caller's transaction.
-
-    Gives the id of each review by its key, and the keys that are new.
-    """
+def add_missing(study: Study, reviews: Sequence[Review]) -> set[str]:
+    """Stores those that the study lacks, in the caller's transaction, and gives their keys."""
     Study.objects.select_for_update(no_key=True).get(pk=study.pk)  # two imports take turns here
-    ids = dict(study.reviews.filter(key__in=[review.key for review in reviews]).values_list("key", "pk"))
+    stored = set(study.reviews.filter(key__in=[each.key for each in reviews]).values_list("key", flat=True))
     missing: dict[str, Review] = {}
     for review in reviews:
-        if review.key not in ids:
+        if review.key not in stored:
             missing.setdefault(review.key, review)
     if missing:
-        ids |= {review.key: review.pk for review in Review.objects.bulk_create(missing.values())}
+        _insert(missing.values())
         reviews_added.send(Study, study=study)
-    return ids, set(missing)
+    return set(missing)
 
 
-def _store(report: Import, entries: list[Entry], earlier: dict[str, int]) -> None:
-    rows = [
-        (entry, entry.read if isinstance(entry.read, str) else to_review(report, entry.read))
-        for entry in entries
-    ]
-    with transaction.atomic():
-        ids, new = add_missing(report.study, [review for _, review in rows if isinstance(review, Review)])
-        skips = []
-        for entry, review in rows:
-            if isinstance(review, str):
-                skips.append(Skip(entry, review))
-                continue
-            if review.key in earlier or review.key not in new:
-                skips.append(Skip(entry, REPEATED if review.key in earlier else ALREADY_HERE, review.key))
-            earlier[review.key] = ids[review.key]
-        reports.account(report, len(new), skips)
+def _insert(reviews: Collection[Review]) -> None:
+    """As `bulk_create`, which would hold the write lock three times as long while it built its SQL."""
+    fields = [field for field in Review._meta.concrete_fields if not field.primary_key]
+    json_at = [index for index, field in enumerate(fields) if isinstance(field, models.JSONField)]
+    rows = list(map(list, map(attrgetter(*(field.attname for field in fields)), reviews)))
+    for row in rows:
+        for index in json_at:
+            row[index] = msgspec.json.encode(row[index]).decode()
+    columns = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
+    values = ", ".join(["%s"] * len(fields))
+    with connection.cursor() as cursor:
+        cursor.executemany(f"INSERT INTO {Review._meta.db_table} ({columns}) VALUES ({values})", rows)
 
 
-def _queue(actor: Member, report: Import, in_file: set[int]) -> None:
-    """Only this file's reviews: others may have been left out of the queue on purpose."""
-    review_ids = sorted(in_file.intersection(candidates(actor.study)))
-    batch = Batch(name=report.file_name[:200], coders=actor.study.coders_per_review)
-    for chunk in chunks(review_ids, QUEUED_AT_ONCE):
-        queue(actor, batch, chunk)
-    if review_ids:
-        report.notes.append(f"Queued for coding: {len(review_ids):,}.")
-    if (repeats := report.added - len(review_ids)) > 0:
-        report.notes.append(f"Not queued, since another review has the same words: {repeats:,}.")
+def _skips(entries: list[Entry], rows: list[Review | str], new: set[str], earlier: set[str]) -> list[Skip]:
+    skips = []
+    for entry, row in zip(entries, rows, strict=True):
+        if isinstance(row, str):
+            skips.append(Skip(entry, row))
+        elif row.key in earlier:
+            skips.append(Skip(entry, REPEATED, row.key))
+        else:
+            earlier.add(row.key)
+            if row.key not in new:
+                skips.append(Skip(entry, ALREADY_HERE, row.key))
+    return skips
+
+
+def _to_queue(study: Study, reviews: Sequence[Review]) -> list[int]:
+    """Of these reviews alone, since others may have been left out on purpose, the first with each text."""
+    keys = {review.key for review in reviews}
+    alike = study.reviews.filter(text_key__in={review.text_key for review in reviews})
+    rows = sorted(alike.values_list("pk", "key", "text_key", "stage"), reverse=True)
+    queued = {text_key for _, _, text_key, stage in rows if stage != Stage.POOL}
+    return sorted(
+        {text_key: pk for pk, key, text_key, _ in rows if key in keys and text_key not in queued}.values()
+    )

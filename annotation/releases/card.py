@@ -31,7 +31,12 @@ class Tally:
         self.reviews: Counter[str] = Counter()  # by split
         self.clauses: Counter[str] = Counter()
         self.labels: Counter[tuple[str, str]] = Counter()  # by question and label
+        self.decisions: Counter[str] = Counter()  # of clauses
+        self.after_scorer = 0  # reviews
         for line in lines:
+            metas = [clause.get("meta", {}) for clause in line["clauses"]]
+            self.decisions.update(meta.get("decision") for meta in metas)
+            self.after_scorer += any("after_scorer" in meta for meta in metas)
             self.reviews[line["split"]] += 1
             self.clauses[line["split"]] += len(line["clauses"])
             for question in scheme.questions:
@@ -59,7 +64,7 @@ def write_card(
     splits = [[split.label, tally.reviews[split], tally.clauses[split]] for split in Split]
     sections = [
         _section("Contents", _contents(study, options), ["Split", "Reviews", "Clauses"], splits),
-        _decisions(study, included, awaiting, override),
+        _decisions(study, scope, tally, override),
         _agreement(study, scope),
         _labels(study, included, tally, sampled),
         _section("Sources", [], ["File", "Reviews"], Counter(row.source or "–" for row in included).items()),
@@ -91,7 +96,8 @@ def _contents(study: Study, options: Options) -> list[str]:
     return [*demo, *paragraphs, WITH_TEXT if options.text else NO_TEXT, split]
 
 
-def _decisions(study: Study, included: list[Included], awaiting: int, override: str) -> Section:
+def _decisions(study: Study, scope: Scope, tally: Tally, override: str) -> Section:
+    included, awaiting = scope.included, scope.awaiting
     paragraphs = [f"The study’s policy when this was made: “{study.get_policy_display()}”."]
     if study.consensus:
         paragraphs.append("It is a consensus study: people may have adjudicated reviews that they coded.")
@@ -107,8 +113,15 @@ def _decisions(study: Study, included: list[Included], awaiting: int, override: 
         paragraphs.append(
             f"Reviews that a coder revised after adjudication, whose decision stands: {stale:,}."
         )
-    methods = Counter(Gold.Method(row.method).label for row in included)
-    return _section("How gold was decided", paragraphs, ["Decision", "Reviews"], methods.most_common())
+    if tally.after_scorer:
+        paragraphs.append(f"Reviews decided again after a scorer questioned them: {tally.after_scorer:,}.")
+    reviews = Counter(row.method for row in included)
+    rows = [
+        [method.label, reviews[method], tally.decisions[method]]
+        for method in Gold.Method
+        if reviews[method] or tally.decisions[method]
+    ]
+    return _section("How gold was decided", paragraphs, ["Decision", "Reviews", "Clauses"], rows)
 
 
 def _agreement(study: Study, scope: Scope) -> Section:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import msgspec
 
 from annotation.alignment import Segment, align
+from annotation.clauses import Clause
+from annotation.files.clause_rows import Line
 from annotation.models import Release
 from annotation.releases.card import Tally
 from annotation.releases.files import GOLD, frozen_lines
@@ -47,13 +49,13 @@ class Comparison:
 def compare(before: Release, after: Release) -> Comparison:
     old, new = (release.files.get(name=GOLD) for release in (before, after))
     # Kept as bytes, since objects for every clause of a large release would take ten times the memory.
-    earlier = {line["review_key"]: msgspec.json.encode(line["clauses"]) for line in frozen_lines(old)}
+    earlier = {line["review_key"]: msgspec.json.encode(_labelled(line)) for line in frozen_lines(old)}
     reviews: Counter[str] = Counter()
     changes = []
     for line in frozen_lines(new):
         if (packed := earlier.pop(line["review_key"], None)) is None:
             reviews["added"] += 1
-        elif (clauses := msgspec.json.decode(packed)) == line["clauses"]:
+        elif (clauses := msgspec.json.decode(packed)) == _labelled(line):
             reviews["same"] += 1
         else:
             differing = [segment for segment in align([clauses, line["clauses"]]) if not segment.agreed]
@@ -77,3 +79,8 @@ def compare(before: Release, after: Release) -> Comparison:
         if first[option] != choice
     ]
     return Comparison(reviews, changes, counts, choices)
+
+
+def _labelled(line: Line) -> list[Clause]:
+    """The same labels, decided another way, are no change."""
+    return [{key: value for key, value in clause.items() if key != "meta"} for clause in line["clauses"]]

@@ -87,6 +87,9 @@ def _with_texts(release: Release, file: ReleaseFile) -> Iterator[Line]:
 
 def _csv(release: Release, file: ReleaseFile) -> Iterator[bytes]:
     first = next(frozen_lines(file), {})
-    keys = [*REVIEW_KEYS, *(key for key in ("coder", "decision", "text", "text_sha256") if key in first)]
+    keys = [
+        *REVIEW_KEYS,
+        *(key for key in ("coder", "coding_id", "decision", "text", "text_sha256") if key in first),
+    ]
     questions = [question.name for question in release.scheme_version.scheme.questions]
     return clause_csv(_with_texts(release, file), keys, questions)

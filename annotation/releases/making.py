@@ -2,13 +2,13 @@
 
 import hashlib
 from collections.abc import Iterator
+from functools import lru_cache
 
 import msgspec
 from django.db import IntegrityError, transaction
 from django.utils.crypto import salted_hmac
 
 from annotation.chunks import chunks
-from annotation.clauses import answers
 from annotation.errors import Refusal
 from annotation.exports.snapshots import Snapshot, What
 from annotation.files.clause_rows import Line
@@ -17,6 +17,8 @@ from annotation.releases import files
 from annotation.releases.card import write_card
 from annotation.releases.options import Included, Options
 from annotation.releases.sampling import balanced_sample
+
+PROVENANCE = ("decision", "codings", "agreeing", "after_scorer")
 
 
 class HalfAdjudicated(Refusal):
@@ -69,7 +71,7 @@ def make_release(
 def _freeze(study: Study, included: list[Included], options: Options) -> list[ReleaseFile]:
     def gold() -> Iterator[Line]:
         snapshot = Snapshot(study, What.GOLD, [row.gold for row in included])
-        return (_to_share(line, options) for line in snapshot.lines())
+        return (_to_share(study, line, options) for line in snapshot.lines())
 
     frozen = [files.freeze(files.GOLD, gold()), files.freeze(files.SCHEME, [study.scheme.to_json()])]
     if options.balance:
@@ -83,34 +85,36 @@ def _freeze(study: Study, included: list[Included], options: Options) -> list[Re
         frozen.append(files.freeze(files.SAMPLE, sample))
     if options.raw_labels:
         frozen.append(
-            files.freeze(files.CODINGS, (_to_share(line, options) for line in _raw(study, included)))
+            files.freeze(files.CODINGS, (_to_share(study, line, options) for line in _raw(study, included)))
         )
     return frozen
 
 
 def _raw(study: Study, included: list[Included]) -> Iterator[Line]:
-    """The codings that agreement is measured on. A coder has the same pseudonym in every release."""
+    """The codings that agreement is measured on, in an order that says nothing of who the coders are."""
     for chunk in chunks(row.review for row in included):
-        work = (
-            Assignment.objects.counted()
-            .filter(review__in=chunk)
-            .values_list("review", "coder", "independent")
-        )
-        rows = sorted((review, _pseudonym(coder), coding) for review, coder, coding in work)
-        lines = Snapshot(study, What.CODINGS, [coding for _, _, coding in rows]).lines()
-        yield from (line | {"coder": pseudonym} for line, (_, pseudonym, _) in zip(lines, rows, strict=True))
+        work = Assignment.objects.counted().filter(review__in=chunk)
+        rows = work.values_list("review", "coder__name", "independent")
+        ordered = sorted((review, _pseudonym(study.pk, name), coding) for review, name, coding in rows)
+        for line in Snapshot(study, What.CODINGS, [coding for _, _, coding in ordered]).lines():
+            yield line | {"coder": _pseudonym(study.pk, line["coder"])}
 
 
-def _pseudonym(member_id: int) -> str:
-    return "coder-" + salted_hmac("pseudonym", str(member_id), algorithm="sha256").hexdigest()[:8]
+@lru_cache(maxsize=1024)
+def _pseudonym(study_id: int, name: str) -> str:
+    """The same in every release of a study, and no use for guessing the name."""
+    return "coder-" + salted_hmac("pseudonym", f"{study_id} {name}", algorithm="sha256").hexdigest()[:8]
 
 
-def _to_share(line: Line, options: Options) -> Line:
-    """Other columns may say who the patient is, and a clause's meta who coded it."""
+def _to_share(study: Study, line: Line, options: Options) -> Line:
+    """Other columns may say who the patient is, and a note in a clause's meta may quote the text."""
     del line["extra"]
-    line["clauses"] = [
-        {"start": each["start"], "end": each["end"], **answers(each)} for each in line["clauses"]
-    ]
+    for clause in line["clauses"]:
+        meta = clause.pop("meta", {})
+        if line["coder"] == "gold":
+            clause["meta"] = {key: meta[key] for key in PROVENANCE if key in meta}
+            if name := meta.get("decided_by"):
+                clause["meta"]["decided_by"] = _pseudonym(study.pk, name)
     if not options.text:
         line["text_sha256"] = hashlib.sha256(line.pop("text").encode()).hexdigest()
     return line

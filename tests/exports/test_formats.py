@@ -12,7 +12,7 @@ from annotation.exports.formats import FORMATS, export
 from annotation.exports.snapshots import What, take
 from annotation.imports.codings import import_codings_as_new_study
 from annotation.studies.actions import operator_of
-from tests.imports.files import add_codings_file, add_review_file, codings_reading, jsonl, line
+from tests.imports.files import add_codings_file, add_review_file, codings_reading, jsonl, line, without_meta
 from tests.making import MIXED, add_review, add_reviews, clauses_of, code
 
 
@@ -60,7 +60,8 @@ def test_a_snapshot_is_not_touched_by_work_during_the_download(manager, cai, cle
     code(cai, first, clauses_of("Good.", "cost negative"))
     for coder in cai, cleo:
         code(coder, second, clauses_of("Bad."))
-    assert [json.loads(each)["clauses"] for each in stream] == [clauses_of("Good.", "overall positive")]
+    (gold,) = map(json.loads, stream)
+    assert without_meta(gold["clauses"]) == clauses_of("Good.", "overall positive")
 
 
 def test_codings_are_each_coders_latest(manager, cai):
@@ -105,6 +106,7 @@ def codings(draw):
                 {
                     "start": start,
                     "end": end,
+                    "meta": {"score": 0.5},
                     "polarity": draw(st.sampled_from(["negative", "positive"])),
                     "condition": draw(st.sampled_from(["-1", "1", "a,b"])),
                     "topics": draw(st.lists(st.sampled_from(["x", "y|z"]), unique=True).map(sorted)),
@@ -125,7 +127,8 @@ def test_export_then_import_gives_the_same_codings(given_lines, format):
         first = operator_of("First")
         import_codings_as_new_study("Second", codings_reading(exported(first, What.CODINGS, format)))
         written = lines(first, What.CODINGS)
-        assert lines(operator_of("Second"), What.CODINGS) == written
+        again = lines(operator_of("Second"), What.CODINGS)
+        assert [each | {"coding_id": 0} for each in again] == [each | {"coding_id": 0} for each in written]
         keys = ("id", "coder", "text", "clauses")
         assert [[each[key] for key in keys] for each in written] == [
             [each[key] for key in keys] for each in given_lines

@@ -24,6 +24,10 @@ def line(coder="ana", *labels, marked=MIXED, **fields):
     return {"coder": coder, "text": marked.replace("|", ""), "clauses": clauses_of(marked, *labels), **fields}
 
 
+def without_meta(clauses):
+    return [{key: value for key, value in clause.items() if key != "meta"} for clause in clauses]
+
+
 def jsonl(*lines):
     return "\n".join(map(json.dumps, lines))
 

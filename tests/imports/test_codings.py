@@ -4,7 +4,7 @@ from annotation import presets
 from annotation.errors import Refusal
 from annotation.imports.codings import import_codings_as_new_study
 from annotation.models import Assignment, Batch, Coding, Gold, Member, Stage, Study
-from tests.imports.files import add_codings_file, add_review_file, codings_reading, jsonl, line
+from tests.imports.files import add_codings_file, add_review_file, codings_reading, jsonl, line, without_meta
 from tests.making import MIXED, add_review, clauses_of, code
 
 OTHER = ("cost positive", "dosage negative")
@@ -55,7 +55,8 @@ def test_gold_is_taken_as_it_is_and_earlier_gold_is_kept(manager, study):
     add_codings_file(manager, line(), as_gold=True)
     add_codings_file(manager, line("ana", *OTHER), as_gold=True)
     review = study.reviews.get()
-    assert (review.gold.method, review.gold.clauses) == (Gold.Method.IMPORTED, clauses_of(MIXED, *OTHER))
+    assert review.gold.method == Gold.Method.IMPORTED
+    assert without_meta(review.gold.clauses) == clauses_of(MIXED, *OTHER)
     assert (review.decisions.count(), review.codings.count()) == (2, 0)
 
 

@@ -5,7 +5,7 @@ from django.core.management import call_command
 
 from annotation.errors import Refusal
 from annotation.models import Review, Study
-from tests.imports.files import REVIEWS, jsonl, line
+from tests.imports.files import REVIEWS, jsonl, line, without_meta
 
 pytestmark = pytest.mark.django_db
 
@@ -51,7 +51,8 @@ def test_imported_gold_is_what_export_gives_by_default(run, capsys, tmp_path):
     run("import_codings", jsonl(line(id="r1")), "--as-gold")
     call_command("export", "sleep")
     written = capsys.readouterr()
-    assert json.loads(written.out).items() >= line("gold", id="r1").items()
+    gold = json.loads(written.out)
+    assert (gold["id"], without_meta(gold["clauses"])) == ("r1", line()["clauses"])
     assert "await adjudication: 0" in written.err
     call_command("export", "Sleep", "-o", str(tmp_path / "gold.csv"))
     assert '"It works","overall"' in (tmp_path / "gold.csv").read_text()

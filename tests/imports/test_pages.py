@@ -35,7 +35,7 @@ def test_a_manager_uploads_changes_a_guess_and_reads_the_report(manager, study, 
     assert not study.reviews.exists()
 
     page.get_by_role("button", name="Import reviews").click()
-    expect(page.get_by_role("status")).to_have_text("Added 3 reviews from “<b>sleep.csv”.")
+    expect(page.get_by_role("status")).to_have_text("Added 4 reviews from “<b>sleep.csv”.")
     with page.expect_download() as skipped:
         page.get_by_role("link", name="Download the skipped rows").click()
     assert "No review text" in skipped.value.path().read_text()

@@ -93,7 +93,7 @@ def test_the_data_card_gives_source_scheme_counts_agreement_and_decisions(manage
         "version 1 of the codebook",
         "| Polarity | Negative | 3 | 27.3% |",
         "For polarity, Krippendorff's α (ordinal) was 1.00",
-        "| All coders agreed | 11 |",
+        "| All coders agreed | 11 | 11 |",
         "No coded review in this release’s scope awaited adjudication.",
     ]:
         assert fact in card
@@ -135,9 +135,14 @@ def test_a_balanced_sample_is_seeded_and_never_short(manager):
 
 
 def test_a_release_to_share_holds_no_text_name_or_other_column(manager):
+    noted = line(marked="Remark 1.")
+    noted["clauses"][0].update(aspect="cost", meta={"note": "Remark is the word"})
+    add_codings_file(manager, noted, as_gold=True)
     release = make_release(manager, "v1", Options(text=False, raw_labels=True, balance="aspect"))
     everything = b"".join(files_of(release).values()).decode()
-    assert not [secret for secret in ("Remark", "anastasia", "benedict", '"93"') if secret in everything]
+    assert not [
+        secret for secret in ("Remark", "anastasia", "benedict", "mia", '"93"') if secret in everything
+    ]
     first = lines_of(release)[0]
     assert (first["id"], first["clauses"][0]["end"]) == ("r0", 9)
     assert first["text_sha256"] == hashlib.sha256(b"Remark 0.").hexdigest()

@@ -1,0 +1,150 @@
+"""Import and export: through the pages at a study's usual size, and by command at the largest."""
+
+import csv
+import json
+import os
+import random
+import re
+import sqlite3
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any
+
+import requests
+
+from annotation.presets import ASPECT, POLARITY
+from benchmarks.figures import Figure
+from tests.site import Site, new_site
+
+USUAL, LARGEST = 5_000, 215_000
+PHRASES = [
+    "my knee stopped aching in {} days",
+    "the headaches went on for {} weeks",
+    "I was put on {} mg at night",
+    "a box costs about {} pounds",
+    "I have had this for {} years",
+]
+
+
+def run(data: Path | None) -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        with new_site(folder / "pages") as site:
+            yield from _pages(site, folder)
+        with new_site(folder / "commands") as site:
+            yield from _commands(site, folder, data)
+
+
+def _pages(site: Site, folder: Path) -> Iterator[Figure]:
+    coded = list(islice(_made_up(), USUAL))
+    (folder / "gold.jsonl").write_text("\n".join(map(json.dumps, coded)))
+    (folder / "first.csv").write_text("review\nFine.")
+    site.run("import_reviews", "Plain", folder / "first.csv")
+    seconds, _ = _timed(site, "import_codings", "Coded", folder / "gold.jsonl", "--as-gold")
+    yield Figure(f"Import {USUAL:,} five-clause gold reviews, by command", seconds, "s")
+
+    # The worker is parsing all the while, as it would be.
+    with site.serving(), requests.Session() as visitor:
+
+        def post(url: str, files: Any = None, **fields: object) -> requests.Response:
+            token = {"csrfmiddlewaretoken": visitor.cookies["drugreviews_csrf"]}
+            response = visitor.post(url, fields | token, files=files)
+            response.raise_for_status()
+            return response
+
+        visitor.get(site.first_account_link)
+        password = os.urandom(12).hex()
+        post(site.first_account_link, username="manager", password1=password, password2=password)
+        visitor.get(f"{site.url}/studies/1/import/").raise_for_status()
+
+        texts = json.dumps([{"text": line["text"]} for line in coded])
+        start = time.perf_counter()
+        preview = post(f"{site.url}/studies/1/import/", {"file": ("texts.json", texts)})
+        report = post(preview.url, column_1="text", coding="all", confirm="")
+        seconds = time.perf_counter() - start
+        assert f"Added {USUAL:,} reviews" in report.text
+        yield Figure(f"Upload, preview, store and queue {USUAL:,} texts", seconds, "s", at_most=0.7)
+
+        page = visitor.get(f"{site.url}/studies/2/export/").text
+        shown = dict(re.findall(r'name="(rows|until)" value="(\d+)"', page)[:2])
+        for format, target in [("jsonl", 1.05), ("csv", None)]:
+            start = time.perf_counter()
+            content = post(f"{site.url}/studies/2/export/file/", what="gold", format=format, **shown).content
+            seconds = time.perf_counter() - start
+            assert content.count(b"\n") >= USUAL
+            yield Figure(f"Download {USUAL:,} gold reviews as {format}", seconds, "s", at_most=target)
+
+
+def _commands(site: Site, folder: Path, data: Path | None) -> Iterator[Figure]:
+    _write_largest(folder / "largest.csv", data)
+    site.run("import_reviews", "Largest", folder / "first.csv")
+    size = f"{(folder / 'largest.csv').stat().st_size / 1e6:.0f} MB file"
+    commands: dict[str, list[object]] = {
+        "Import": ["import_reviews", "Largest", folder / "largest.csv"],
+        "Export as jsonl": ["export", "Largest", "--what=reviews", "-o", folder / "out.jsonl"],
+        "Export as csv": ["export", "Largest", "--what=reviews", "-o", folder / "out.csv"],
+    }
+    waits: list[float] = []
+    done = threading.Event()
+    if (database := folder / "commands" / "db.sqlite3").exists():
+        threading.Thread(target=_keep_writing, args=(database, waits, done), daemon=True).start()
+    for name, command in commands.items():
+        seconds, megabytes = _timed(site, *command)
+        done.set()
+        note = size if name == "Import" else ""
+        yield Figure(f"{name}, {LARGEST:,} reviews: time", seconds, "s", at_most=60, note=note)
+        yield Figure(f"{name}, {LARGEST:,} reviews: memory", megabytes, "MB", at_most=500)
+    if waits:
+        yield Figure("Longest wait for SQLite's write lock during that import", max(waits), "s")
+
+
+def _keep_writing(database: Path, waits: list[float], done: threading.Event) -> None:
+    """Asks for the lock as a coder's submission does."""
+    with closing(sqlite3.connect(database, timeout=60, isolation_level=None)) as connection:
+        while not done.wait(0.1):
+            start = time.perf_counter()
+            connection.executescript("BEGIN IMMEDIATE; COMMIT")
+            waits.append(time.perf_counter() - start)
+
+
+def _timed(site: Site, *arguments: object) -> tuple[float, float]:
+    """A command's seconds, start-up included, and its peak megabytes."""
+    start = time.perf_counter()
+    command = [*site.program, *map(str, arguments)]
+    with subprocess.Popen(command, env=site.environment, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, f"{arguments[0]} failed"
+    return time.perf_counter() - start, usage.ru_maxrss / 1000
+
+
+def _made_up() -> Iterator[dict[str, Any]]:
+    chance = random.Random(1)
+    while True:
+        text, clauses = "", []
+        for phrase in chance.sample(PHRASES, 5):
+            words = phrase.format(chance.randint(2, 99)) + ";"
+            labels = {question.name: chance.choice(question.values) for question in (ASPECT, POLARITY)}
+            clauses.append({"start": len(text), "end": len(text) + len(words), **labels})
+            text += words + " "
+        yield {"text": text.strip(), "clauses": clauses}
+
+
+def _write_largest(path: Path, data: Path | None) -> None:
+    """Shaped like the Drugs.com set, with no two texts alike."""
+    if data:
+        with (data / "reviews" / "drugscom.csv").open(encoding="utf-8", newline="") as file:
+            rows = [row[1:] for row in csv.reader(file)][1:]
+    else:
+        texts = (f'"I&#039;d say {line["text"] * 3}"' for line in islice(_made_up(), 3000))
+        rows = [["Somnex", "Insomnia", text, "7", "2-May-10", "3"] for text in texts]
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["uniqueID", "drugName", "condition", "review", "rating", "date", "usefulCount"])
+        for number, (drug, condition, text, *rest) in enumerate(islice(cycle(rows), LARGEST)):
+            writer.writerow([number, drug, condition, f'"Day {number}. {text[1:]}', *rest])
