@@ -9,14 +9,14 @@ from annotation.alignment import align
 from annotation.clauses import Clause, answers, span
 from annotation.gold import policies
 from annotation.gold.settling import Work
-from annotation.models import Gold, Member, Review
+from annotation.models import Coding, Gold, Member, Review
 
 EARLIER = "Earlier decision"
 
 
 @dataclass(frozen=True)
 class Remark:
-    author: str
+    author: int
     clause: Clause
     note: str
     unsure: bool
@@ -27,7 +27,7 @@ class Version:
     """One way of coding a stretch, with all who chose it."""
 
     clauses: list[Clause]
-    authors: list[str] = field(default_factory=list)
+    authors: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -42,16 +42,26 @@ class Stretch:
     disputed: bool
 
 
-def compare(review: Review, work: Work, earlier: Gold | None, *, names: bool) -> list[Stretch]:
-    """Holds no name, id or order that tells who a coder is, unless `names` are asked for."""
+@dataclass(frozen=True)
+class Comparison:
+    authors: list[str]  # versions and remarks give their authors as places in this list
+    stretches: list[Stretch]
+
+
+def in_blind_order(review: Review, work: Work, *, names: bool) -> tuple[list[str], list[Coding]]:
+    """The authors and their codings, in an order that is fixed for the review but tells nothing."""
     codings = sorted(
         work.codings, key=lambda coding: salted_hmac("coders", f"{review.pk} {coding.coder_id}").digest()
     )
-    if names:
-        name_of = dict(Member.objects.filter(study=review.study_id).values_list("pk", "name"))
-        authors = [name_of[coding.coder_id] for coding in codings]
-    else:
-        authors = [f"Coder {_letter(index)}" for index in range(len(codings))]
+    if not names:
+        return [f"Coder {_letter(index)}" for index in range(len(codings))], codings
+    name_of = dict(Member.objects.filter(study=review.study_id).values_list("pk", "name"))
+    return [name_of[coding.coder_id] for coding in codings], codings
+
+
+def compare(review: Review, work: Work, earlier: Gold | None, *, names: bool) -> Comparison:
+    """Holds no name or id that tells who a coder is, unless `names` are asked for."""
+    authors, codings = in_blind_order(review, work, names=names)
     readings = [coding.clauses for coding in codings]
     outcomes = policies.vote(review.study, codings)
     proposed = [clause for outcome in outcomes for clause in outcome.clauses]
@@ -63,7 +73,7 @@ def compare(review: Review, work: Work, earlier: Gold | None, *, names: bool) ->
     for start, end, readings_here in align(readings):
         versions: list[Version] = []
         remarks = []
-        for author, clauses in zip(authors, readings_here, strict=True):
+        for author, clauses in enumerate(readings_here):
             bare = [_bare(clause) for clause in clauses]
             if bare not in (version.clauses for version in versions):
                 versions.append(Version(bare))
@@ -72,7 +82,7 @@ def compare(review: Review, work: Work, earlier: Gold | None, *, names: bool) ->
         disputed = len(versions) > 1 if earlier else start in unsettled
         proposal = [_bare(clause) for clause in proposed if start <= clause["start"] < end]
         stretches.append(Stretch(start, end, versions, remarks, proposal, disputed))
-    return stretches
+    return Comparison(authors, stretches)
 
 
 def _letter(index: int) -> str:
@@ -85,7 +95,7 @@ def _bare(clause: Clause) -> Clause:
     return {"start": start, "end": end, **answers(clause)}
 
 
-def _remarks(author: str, clauses: list[Clause]) -> list[Remark]:
+def _remarks(author: int, clauses: list[Clause]) -> list[Remark]:
     return [
         Remark(author, _bare(clause), str(meta.get("note") or ""), bool(meta.get("unsure")))
         for clause in clauses

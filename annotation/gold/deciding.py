@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
-from annotation.clauses import Clause, Span, answers, span, tidy
+from annotation.clauses import Span, answers, span
+from annotation.coding.checking import checked_clauses
 from annotation.errors import Conflict, Forbidden, Refusal
 from annotation.gold import examples, queue
 from annotation.gold.settling import Work, lock, settle, work_on
@@ -49,11 +50,11 @@ def decide(
     work = work_on([review.pk])[review.pk]
     gold = Gold(
         review=review,
-        clauses=_checked(actor, review, clauses),
+        clauses=checked_clauses(review, actor.study.scheme, clauses),
         method=Gold.Method.ADJUDICATED,
         sources=work.sources,
         decided_by=actor,
-        reason=_checked_text(reason),
+        reason=_checked_reason(reason),
         scheme_version=actor.study.scheme_version,
     )
     if seen != standing(review, work):
@@ -64,7 +65,7 @@ def decide(
         raise Conflict("This review is not awaiting adjudication. If it is gold, reopen it first.")
     if Reopening.objects.filter(gold__review=review, after_scorer=True).exists():
         for clause in gold.clauses:
-            clause["meta"]["after_scorer"] = True
+            clause.setdefault("meta", {})["after_scorer"] = True
 
     settle([review], [gold])
     actor.log("decided a review", review=review.pk, decision=gold.pk)
@@ -88,7 +89,7 @@ def reopen(
     if gold_id not in (None, review.gold_id):
         raise Conflict("This review has been decided again since you looked. Look at the new decision first.")
     reopening = Reopening.objects.create(
-        gold=review.gold, by=actor, reason=_checked_text(reason), after_scorer=after_scorer
+        gold=review.gold, by=actor, reason=_checked_reason(reason), after_scorer=after_scorer
     )
     Dispute.objects.create(review=review, study=actor.study, reopening=reopening)
     settle([review])
@@ -104,30 +105,17 @@ def _locked(actor: Member, review_id: int) -> Review:
     raise Refusal("There is no such review in this study.")
 
 
-def _checked(actor: Member, review: Review, clauses: object) -> list[Clause]:
-    """Of what was sent in a clause's meta, only the adjudicator's note is kept."""
-    result = actor.study.scheme.checked(tidy(review.text, clauses))
-    for clause in result:
-        note = _checked_text(clause.get("meta", {}).get("note", ""))
-        clause["meta"] = {"note": note} if note else {}
-    return result
-
-
-def _checked_text(text: object) -> str:
-    if not isinstance(text, str) or len(text) > LONGEST_REASON or not all(map(_storable, text)):
-        raise Refusal(f"A reason or note must be plain text of up to {LONGEST_REASON:,} characters.")
-    return text.strip()
-
-
-def _storable(character: str) -> bool:
-    return character != "\0" and not "\ud800" <= character <= "\udfff"
+def _checked_reason(reason: str) -> str:
+    if len(reason) > LONGEST_REASON or "\0" in reason:
+        raise Refusal(f"A reason must be plain text of up to {LONGEST_REASON:,} characters.")
+    return reason.strip()
 
 
 def _repeats(new: Gold, old: Gold) -> bool:
     """A decision may be sent again when its acknowledgement was lost."""
 
     def content(gold: Gold) -> object:
-        clauses = [(span(each), answers(each), each["meta"].get("note")) for each in gold.clauses]
+        clauses = [(span(each), answers(each), each.get("meta", {}).get("note")) for each in gold.clauses]
         return gold.decided_by_id, gold.sources, gold.reason, clauses
 
     return content(new) == content(old)

@@ -10,14 +10,15 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
-from annotation.clauses import Span
+from annotation.clauses import Span, span
 from annotation.coding.blindness import expose
+from annotation.coding.shown import review_json, scheme_json
 from annotation.errors import Refusal
 from annotation.gold import deciding, examples, queue
-from annotation.gold.comparing import compare
+from annotation.gold.comparing import compare, in_blind_order
 from annotation.gold.forms import QueueForm
-from annotation.gold.settling import work_on
-from annotation.models import Dispute, Member, Review, Role, Stage
+from annotation.gold.settling import Work, work_on
+from annotation.models import Dispute, Gold, Member, Review, Role, Stage
 from annotation.pages import study_view
 
 
@@ -42,39 +43,61 @@ def review(request: HttpRequest, member: Member, review_id: int) -> HttpResponse
     expose(member, [review.text_key])
 
     form, work = QueueForm(request.GET, member.study), work_on([review.pk])[review.pk]
+    context = {
+        "review": review_json(review),
+        "review_id": review.pk,
+        "names": form.cleaned_data["names"],
+        "gold": review.gold,
+        "no_example": examples.why_not(review),
+    }
+    if deciding.is_open(review):
+        return render(
+            request, "gold/adjudicate.html", context | _to_decide(request, member, review, work, form)
+        )
+    return render(request, "gold/decision.html", context | _as_decided(review, work, form))
+
+
+def _to_decide(
+    request: HttpRequest, member: Member, review: Review, work: Work, form: QueueForm
+) -> dict[str, Any]:
     dispute = Dispute.objects.select_related("reopening__gold", "reopening__by").filter(review=review).first()
     reopening = dispute.reopening if dispute else None
     earlier = reopening.gold if reopening else review.gold
-    names = form.cleaned_data["names"]
-    stretches = compare(review, work, earlier, names=names)
-    context = {
-        # Only what an adjudicator may see, so that no template can show more.
-        "review": {name: getattr(review, name) for name in ("pk", "text", "drug", "condition")},
-        "stretches": stretches,
-        "names": names,
-        "gold": review.gold,
-        "history": review.decisions.select_related("decided_by", "reopening__by").order_by("-pk"),
-        "no_example": examples.why_not(review),
-        "draft_key": f"adjudication:{member.pk}:{review.key}",
-    }
-    if not deciding.is_open(review):
-        shown = set(review.examples.values_list("start", "end"))
-        clauses = review.gold.clauses if review.gold else []
-        context["clauses"] = [(clause, (clause["start"], clause["end"]) in shown) for clause in clauses]
-        return render(request, "gold/decision.html", context)
-
-    context |= {
-        "reopening": reopening,
-        "in_other_hands": dispute and not queue.take_in_hand(member, dispute),
-        "left": queue.disputes(member, form.filters).count(),
-        "skip": _after(request, member, review),
-        "longest_reason": deciding.LONGEST_REASON,
-        "data": {
-            "stretches": msgspec.to_builtins(stretches),
-            "seen": deciding.standing(review, work),
+    comparison = compare(review, work, earlier, names=form.cleaned_data["names"])
+    setup = {
+        "id": review.pk,
+        "review": review_json(review),
+        "scheme": scheme_json(member.study.scheme_version)["definition"],
+        "seen": deciding.standing(review, work),
+        "noExample": examples.why_not(review),
+        "urls": {
+            "decide": reverse("decide", args=[member.study_id, review.pk], query=request.GET),
+            "skip": _after(request, member, review),
         },
     }
-    return render(request, "gold/adjudicate.html", context)
+    return {
+        "setup": setup | msgspec.to_builtins(comparison),
+        "reopening": reopening,
+        "earlier": earlier,
+        "disputed": any(stretch.disputed for stretch in comparison.stretches),
+        "in_other_hands": dispute and not queue.take_in_hand(member, dispute),
+        "waiting": queue.disputes(member, form.filters).count(),
+        "longest_reason": deciding.LONGEST_REASON,
+    }
+
+
+def _as_decided(review: Review, work: Work, form: QueueForm) -> dict[str, Any]:
+    assert review.gold
+    shown, methods = set(review.examples.values_list("start", "end")), dict(Gold.Method.choices)
+    authors, codings = in_blind_order(review, work, names=form.cleaned_data["names"])
+    return {
+        "clauses": [
+            (clause, methods[clause["meta"]["decision"]], span(clause) in shown)
+            for clause in review.gold.clauses
+        ],
+        "codings": list(zip(authors, (coding.clauses for coding in codings), strict=True)),
+        "history": review.decisions.select_related("decided_by", "reopening__by").order_by("-pk"),
+    }
 
 
 @require_POST
