@@ -3,7 +3,6 @@
 from django.urls import include, path
 
 SUBJECTS = [
-    "studies",
     "members",
     "imports",
     "reviews",

@@ -16,6 +16,7 @@ OUR_APPS = {"drugreviews", "scoring", "annotation"}
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "drugreviews.settings")
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # results are data, whatever the locale
     try:
         django.setup()
         if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):

@@ -4,6 +4,7 @@ from django.urls import include, path
 from annotation.studies.views import new_study
 from drugreviews import views
 from drugreviews.accounts import views as accounts
+from drugreviews.overview import views as overview
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -14,6 +15,10 @@ urlpatterns = [
     path("welcome/<token>/", accounts.first_account, name="first_account"),
     path("join/<token>/", accounts.join, name="join"),
     path("studies/new/", new_study, name="new_study"),
+    path("studies/demo/", views.demo, name="load_demo"),
+    path("studies/<int:study_id>/", overview.overview, name="study"),
+    path("studies/<int:study_id>/headline/", overview.agreement_headline, name="agreement_headline"),
+    path("studies/<int:study_id>/retry/", overview.retry_jobs, name="retry_jobs"),
     path("studies/<int:study_id>/", include("annotation.urls")),
     path("studies/<int:study_id>/", include("scoring.urls")),
 ]

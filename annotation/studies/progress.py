@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count
 
-from annotation.models import Stage, Study
+from annotation.models import Study
 
 
 @dataclass(frozen=True)
@@ -31,5 +31,5 @@ class Progress:
 
 
 def progress(study: Study) -> Progress:
-    counts = study.reviews.values_list("stage").annotate(Count("*"))
-    return Progress(**{Stage(stage).value: count for stage, count in counts})
+    counts = study.reviews.values_list("stage").annotate(count=Count("*"))
+    return Progress(**dict(counts))

@@ -1,4 +1,4 @@
-"""The job that scores development gold and stores where the scorer differs. Test gold is never scored here."""
+"""The job that scores development gold, and stores where the scorer differs."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any

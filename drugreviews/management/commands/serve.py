@@ -16,6 +16,7 @@ from django.urls import reverse
 from annotation.errors import Refusal
 from annotation.management.base import DatabaseCommand
 from drugreviews.accounts.first import first_account_token
+from drugreviews.demo.loading import load_demo
 from scoring.language.concepts import ensure_index
 from scoring.language.parser import ensure_model
 
@@ -35,8 +36,6 @@ class Command(DatabaseCommand):
         ensure_model()
         ensure_index()
         if demo:
-            from drugreviews.demo.loading import load_demo
-
             load_demo()
         with listen(host, port) as listener:
             name = f"[{host}]" if ":" in host else host

@@ -1,0 +1,57 @@
+"""A study's home page: where the work stands, and what to do next."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.agreement.figures import headline
+from annotation.agreement.wording import verdict
+from annotation.jobs.actions import retry_failed
+from annotation.models import Assignment, Job, Member, Role
+from annotation.pages import study_view
+from annotation.studies.progress import progress
+from drugreviews.overview.next_step import next_step
+from scoring.disagreements.views import tally
+
+
+@study_view(Role.CODER)
+def overview(request: HttpRequest, member: Member) -> HttpResponse:
+    study = member.study
+    standing = progress(study)
+    unprepared = study.reviews.filter(prepared=False).count()
+    mine = member.assignments.filter(state=Assignment.State.SUBMITTED)
+    context: dict[str, Any] = {
+        "progress": standing,
+        "next_step": next_step(member, standing),
+        "prepared": standing.total - unprepared,
+        "unprepared": unprepared,
+        "my_count": mine.exclude(purpose=Assignment.Purpose.TRAINING).count(),
+    }
+    if member.can_manage:
+        context |= {
+            "failed_job": study.jobs.filter(state=Job.State.FAILED).first(),
+            "people": study.members.filter(active=True).exclude(kind=Member.Kind.OPERATOR).count(),
+            "codings": Assignment.objects.counted().filter(coder__study=study).count(),
+            "tally": tally(study),
+        }
+    return render(request, "overview/page.html", context)
+
+
+@study_view(Role.ADJUDICATOR)
+def agreement_headline(request: HttpRequest, member: Member) -> HttpResponse:
+    """Fetched apart from the page, since it can take a second in a large study."""
+    report = headline(member.study)
+    questions = [
+        (member.study.scheme.question(name), figures, verdict(figures["alpha"], report["reviews"]))
+        for name, figures in report["questions"].items()
+    ]
+    return render(request, "overview/agreement.html", {"report": report, "questions": questions})
+
+
+@require_POST
+@study_view(Role.MANAGER)
+def retry_jobs(request: HttpRequest, member: Member) -> HttpResponse:
+    retry_failed(member)
+    return redirect(member.study)
