@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from annotation.clauses import Span
@@ -19,8 +20,8 @@ SECTION_CUES = {
 ABOUT_A_DRUG = frozenset({"drug", "taking", "prescribed", "working", "side effect", *SECTION_CUES})
 MAIN_SHARE = 0.3  # of a rule's votes need its cues to lie outside the clause's dependent parts
 
-# A clause gets votes for the aspect of its neighbours, by their distance. That decides only where its own
-# cues are weak. Writers dwell on side effects, and seldom on a dose or a verdict.
+# A clause gets votes for the aspects of its neighbours in its section, by their distance. That decides only
+# where its own cues are weak. Writers dwell on side effects, and seldom on a dose or a verdict.
 NEIGHBOURS = {-3: 0.1, -2: 0.2, -1: 0.5, 1: 0.2, 2: 0.1}
 PERSISTENCE = {"side_effects": 1.5, "dosage": 0.5, "overall": 0.5}
 MID_SENTENCE = 2  # times the votes from earlier clauses, for one that continues a sentence
@@ -54,11 +55,12 @@ def tag_aspects(
     _add_place_in_review(clauses, spans, sections)
     votes = list(map(_own_votes, clauses))
     alone = list(map(_winner, votes))
+    part = [sum(section["start"] <= start for section in sections) for start, _ in spans]
     for index, ((start, _), cues) in enumerate(zip(spans, clauses, strict=True)):
         word = tree.within(0, start).stop
         continues = word > 0 and tree.tags[word - 1] != "."
         for step, share in NEIGHBOURS.items():
-            if 0 <= index + step < len(spans):
+            if 0 <= index + step < len(spans) and part[index + step] == part[index]:
                 aspect = alone[index + step]
                 share *= PERSISTENCE.get(aspect, 1) * (MID_SENTENCE if continues and step < 0 else 1)
                 votes[index][aspect] += share * (POINTING_BACK if "it" in cues.all else 1)
@@ -80,13 +82,19 @@ def _add_place_in_review(clauses: list[Cues], spans: Sequence[Span], sections: S
 
 
 def _own_votes(cues: Cues) -> Votes:
+    every, main = _rule_votes(frozenset(cues.all)), _rule_votes(frozenset(cues.main))
+    return {aspect: every[aspect] - MAIN_SHARE * (every[aspect] - main[aspect]) for aspect in ASPECTS}
+
+
+@lru_cache(maxsize=1 << 13)
+def _rule_votes(cues: frozenset[str]) -> Votes:
     votes = dict.fromkeys(ASPECTS, 0.0)
-    for found, share in ((cues.all, 1 - MAIN_SHARE), (cues.main, MAIN_SHARE)):
-        for aspect, count, needs, forbids in RULES:
-            if needs <= found and forbids.isdisjoint(found):
-                votes[aspect] += count * share
+    for aspect, count, needs, forbids in RULES:
+        if needs <= cues and forbids.isdisjoint(cues):
+            votes[aspect] += count
     return votes
 
 
 def _winner(votes: Votes) -> str:
-    return max(ASPECTS, key=lambda aspect: round(votes[aspect], 6))
+    """A tie goes to the aspect that `aspects.txt` lists first."""
+    return max(votes, key=votes.__getitem__)

@@ -70,6 +70,7 @@ class Reader:
         terms = list(self._terms(words))
         found = [(term.word, {cue}) for term in terms if (cue := self._own_cue(term))]
         treated = {term.word for term in terms if "TREATED" in term.forms}
+        found += [(word, {"treated by name"}) for word in treated & self.concepts.keys()]
         for (*_, last), classes in _outermost(list(PHRASES.find(terms))):
             found.append((last, classes - BODILY if last in treated else classes))
         dependent = self._dependent(words)

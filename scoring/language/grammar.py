@@ -17,7 +17,6 @@ JOINING = PAUSES | WORDS["conjunction"] | WORDS["contrast"]
 FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
 ADVERBS = frozenset({"RB", "RBR", "UH"})
 SUBJECT = SUBJECTS | {"expl"}
-PAIRS = ({"on", "off"}, {"now", "then"}, {"here", "there"}, {"up", "down"})
 AUXILIARIES = frozenset({"aux", "auxpass", "cop"})
 
 
@@ -83,8 +82,8 @@ class Sentence:
 
     def _joins(self, index: int) -> bool:
         """Whether a word that can join clauses may be doing so."""
-        before, after = self.word(index - 1), self.word(index + 1)
-        match self.word(index):
+        before, word, after = map(self.word, range(index - 1, index + 2))
+        match word:
             case "-":  # not "co-pay"
                 return " " in self.tree.text[self.tree.starts[index] - 1 : self.tree.ends[index] + 1]
             case "but":  # not "nothing but trouble"
@@ -94,27 +93,22 @@ class Sentence:
             case "plus":  # not "a big plus"
                 return self.tag(index - 1) not in ("DT", "JJ")
             case "however":  # not "I do however have", nor "this, however, is"
-                inserted = self.tag(index + 1 + (after == ",")) in FINITE and (before == ",") <= (
-                    after == ","
-                )
+                before_verb = self.tag(index + 1 + (after == ",")) in FINITE
+                inserted = before_verb and (after == "," or before != ",")
                 return not inserted and self.lemma(index - 1) not in ("do", "be", "have", "now")
+            case "or" if after == "so":
+                return False
             case "and" | "or":  # not "4 or 5", "on and off", nor "my doctor and I"
-                pair = self.tag(index - 1) == self.tag(index + 1) == "CD" or {before, after} in PAIRS
-                pair |= (self.word(index), after) == ("or", "so")
-                return not pair and not (
-                    after == "i"
-                    and before in WORDS["companion"]
-                    and self.tag(index - 3) not in ("IN", "TO", "VBD")
-                )
-            case "so":  # not "so tired", nor "a week or so"
+                numbers = self.tag(index - 1) == self.tag(index + 1) == "CD"
+                is_object = self.tag(index - 3) in ("IN", "TO", "VBD")
+                couple = after == "i" and before in WORDS["companion"] and not is_object
+                return not (numbers or couple or f"{before} {word} {after}" in WORDS["pair"])
+            case "so":  # not "so tired"
                 degree = self.tag(index + 1) in ("JJ", "RB", "VBN") and after not in ("now", "then", "maybe")
                 return not degree and after != "that" and before not in ("or", "even")
-            case "then":  # not "since then", nor "better then before"
-                return (
-                    before not in ("since", "until", "by", "back")
-                    and self.word(index - 2) != "now"
-                    and self.tag(index - 1) != "JJR"
-                )
+            case "then":  # not "since then", "now and then", nor "better then before"
+                fixed = before in ("since", "until", "by", "back") or self.word(index - 2) == "now"
+                return not fixed and self.tag(index - 1) != "JJR"
         return True
 
     def _joints(self) -> Iterator[Joint]:
@@ -125,11 +119,8 @@ class Sentence:
                     opens += opens == after and self.word(after) in PAUSES
                     after += 1
                 if after < self.stop and self.tag(after) not in (".", "-RRB-"):
-                    yield Joint(
-                        opens - (self.word(opens - 1) == "("),
-                        after,
-                        self.word(opens if opens < after else word),
-                    )
+                    name = self.word(opens if opens < after else word)
+                    yield Joint(opens - (self.word(opens - 1) == "("), after, name)
 
     def _predications(self) -> Iterator[Predication]:
         tree, words = self.tree, range(self.first, self.stop)
@@ -137,6 +128,8 @@ class Sentence:
         floor = self.first  # a subject comes after the previous verb
         for verb in words:
             tag = tree.tags[verb]
+            if tag == "VBN" and subjects.get(verb) == self.before(verb):
+                tag = "VBD"  # the tagger often takes "the rash cleared" for a participle
             if not tag.startswith(("VB", "MD")):
                 continue
             before = self.before(verb)
@@ -162,13 +155,9 @@ class Sentence:
 
     def _is_possessive(self, verb: int) -> bool:
         """The parser takes every "its" for "it's", even in "does its job"."""
-        its = self.tree.text[self.tree.starts[verb] : self.tree.ends[verb]] in ("s", "S")
-        return (
-            its
-            and self.word(verb - 1) == "it"
-            and self.tag(verb - 2).startswith(("VB", "IN"))
-            and self.tag(verb + 1).startswith(("NN", "JJS"))
-        )
+        tree = self.tree
+        its = self.word(verb - 1) == "it" and tree.text[tree.starts[verb] : tree.ends[verb]].lower() == "s"
+        return its and self.tag(verb - 2).startswith(("VB", "IN")) and self.tag(verb + 1) in ("NN", "JJS")
 
     def _subject_start(self, start: int, verb: int, floor: int) -> int:
         while start > floor and start - 1 not in self.joining and start <= self.tree.heads[start - 1] < verb:

@@ -97,7 +97,7 @@ def entities() -> list["Entity"]:
     by_name = {name.lower(): concept for concept in hpo for name in concept.aliases}
     by_name |= {concept.canonical_name.lower(): concept for concept in hpo}
     concepts = {concept.concept_id: concept for concept in hpo}
-    ours = {}
+    ours: dict[str, str] = {}
     for kind, line in datafiles.entries(VOCABULARY):
         name, _, others = line.partition(":")
         own_id = "DR:" + "-".join(re.findall(r"\w+", name.lower()))

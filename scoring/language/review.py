@@ -1,15 +1,10 @@
 """What the language engine needs to know of a review. Never its rating."""
 
-from collections.abc import Sequence
-from typing import Protocol, TypedDict
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
 
-
-class Section(TypedDict):
-    """The part of a review's text that came from one column of its file."""
-
-    name: str
-    start: int
-    end: int
+# The part of a review's text that came from one column of its file: its "name", "start" and "end".
+Section = Mapping[str, Any]
 
 
 class Review(Protocol):
