@@ -60,7 +60,7 @@ class Vader:
         trace = None
         if explain:  # VADER does not say how it combines its words, so only their priors can be shown
             reading = Reading(tree, [tree.within(start, end)], self._vocabulary)
-            trace = explanation(reading, reading.clauses[0], ())
+            trace = explanation(reading, range(len(reading.words)), ())
             trace["decided_by"] = {"rule": None, "word": None}
         return Score(polarity(value, self.NEUTRAL_BAND), value, None, trace)
 

@@ -29,7 +29,9 @@ SHOUTING = re.compile(
     r"\b[A-Z][A-Z']+\b(?:[^a-zA-Z]+[A-Z][A-Z']*\b)+|\b[A-Z]{5,}\b|\b(?:NOT?|NEVER|VERY|SO)\b"
 )
 # In reviews "its" is mostly "it's". Before these words it is not, and capitals keep it one token.
-POSSESSIVE_ITS = re.compile(r"\b[Ii]ts(?= (?:own|job|effect(?!ive\b)|side|use\b|toll|way|course|benefit|\w+est\b))")
+POSSESSIVE_ITS = re.compile(
+    r"\b[Ii]ts(?= (?:own|job|effect(?!ive\b)|side|use\b|toll|way|course|benefit|\w+est\b))"
+)
 APOSTROPHES = str.maketrans("’‘`´", "''''")
 
 

@@ -53,12 +53,12 @@ class Tree(msgspec.Struct, frozen=True, gc=False):
             while head.is_space and head.head.i != head.i:
                 head = head.head
             heads.append(ROOT if head.i == token.i else position.get(head.i, ROOT))
-        words = tuple(token.norm_.lower() for token in tokens)
-        lemmas = tuple(
+        words = _shared(token.norm_.lower() for token in tokens)
+        lemmas = _shared(
             word if word != token.lower_ and token.lemma_ == token.text else token.lemma_.lower()
             for word, token in zip(words, tokens, strict=True)
         )
-        tags = tuple(token.tag_ for token in tokens)
+        tags = _shared(token.tag_ for token in tokens)
         graph = collapse(words, lemmas, tags, heads, [token.dep_ for token in tokens])
         known = parser.dictionary()
         return cls(
@@ -69,7 +69,7 @@ class Tree(msgspec.Struct, frozen=True, gc=False):
             lemmas=lemmas,
             tags=tags,
             heads=tuple(graph.heads),
-            relations=tuple(graph.relations),
+            relations=_shared(graph.relations),
             subjects=graph.subjects(),
             depths=graph.depths(),
             unknown=tuple(
@@ -155,5 +155,5 @@ def _changed(old: Sequence[str], changes: dict[int, str]) -> tuple[str, ...]:
 
 
 def _shared(strings: Iterable[str]) -> tuple[str, ...]:
-    """One object for each different string: loaded trees are smaller, and quicker to look up."""
+    """One object for each different string: trees are smaller, and quicker to look up."""
     return tuple(map(intern, strings))

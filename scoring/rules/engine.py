@@ -8,8 +8,8 @@ from itertools import compress, count, pairwise
 from annotation.clauses import Span
 from scoring.language.tree import ROOT, Tree
 from scoring.rules.memo import Memo
-from scoring.rules.order import climbing_order
-from scoring.rules.phrase import PLAIN, Phrase
+from scoring.rules.order import ALWAYS_JOINED, climbing_order
+from scoring.rules.phrase import FIRM, PLAIN, Phrase
 from scoring.rules.reading import Clause, Reading
 from scoring.rules.rulebook import Rulebook
 from scoring.rules.ruleset import RuleSet
@@ -57,14 +57,7 @@ class RuleScorer:
         classes = [entry.classes for entry in reading.entries]
         self._visit_words(reading, classes, log)
         self._climb(reading, log)
-        scores, value, no_classes = [], 0.0, PLAIN.classes
-        for extent in reading.clauses:
-            mentioned = no_classes.union(*classes[extent.start : extent.stop])
-            clause = Clause(reading, extent, mentioned, self._join_roots(reading, extent, log), value)
-            value = self._conclude(clause, log)
-            trace = None if log is None else explanation(reading, extent, log[extent])
-            scores.append(Score(polarity(value, self.rule_set.neutral_band), value, None, trace))
-        return scores
+        return self._conclude(reading, classes, log)
 
     def _scan(self, reading: Reading, log: Log) -> None:
         for rule in self._rules.scan_rules:
@@ -88,31 +81,38 @@ class RuleScorer:
         for word in climbing_order(reading):
             head = heads[word]
             before, child = phrases[head], phrases[word]
-            if before is not PLAIN or child is not PLAIN:
+            if child is not PLAIN or (before is not PLAIN and relations[word] in ALWAYS_JOINED):
                 phrases[head], rule = join[before, child, relations[word]]
                 if log is not None and rule and (before.value or child.value or phrases[head].value):
                     step = Step(rule, head, word, (before.value, child.value), phrases[head].value)
                     log[reading.clause_of[word]].append(step)
 
-    def _join_roots(self, reading: Reading, extent: range, log: Log) -> Phrase:
-        """A clause has several roots where the parser did not see it as one."""
-        whole, word = PLAIN, extent.start - 1
-        for _ in range(reading.heads[extent.start : extent.stop].count(ROOT)):
-            word = reading.heads.index(ROOT, word + 1)
-            before, root = whole, reading.phrases[word]
-            if before is PLAIN:
-                whole = root
-            elif root is not PLAIN:
-                whole, rule = self._rules.join[before, root, "root"]
-                if log is not None and rule:
-                    log[extent].append(Step(rule, ROOT, word, (before.value, root.value), whole.value))
-        return whole
+    def _conclude(self, reading: Reading, classes: list[frozenset[str]], log: Log) -> list[Score]:
+        rules, band, scores, value = self._rules, self.rule_set.neutral_band, [], 0.0
+        for extent, roots in reading.roots:
+            whole = self._join_roots(reading, roots, log)
+            mentioned = PLAIN.classes.union(*classes[extent.start : extent.stop])
+            previous, value = value, whole.value
+            for rule in rules.on_clause[mentioned & rules.clause_cues, abs(value) >= FIRM]:
+                if (verdict := rule.apply(Clause(reading, extent, mentioned, whole, previous))) is not None:
+                    if log is not None:
+                        log[extent].append(Step(rule.name, ROOT, None, (value,), verdict))
+                    value = verdict
+                    break
+            trace = None if log is None else explanation(reading, extent, log[extent])
+            scores.append(Score(polarity(value, band), value, None, trace))
+        return scores
 
-    def _conclude(self, clause: Clause, log: Log) -> float:
-        whole = clause.whole
-        for rule in self._rules.on_clause[clause.classes & self._rules.clause_cues, whole.firm]:
-            if (verdict := rule.apply(clause)) is not None:
-                if log is not None:
-                    log[clause.extent].append(Step(rule.name, ROOT, None, (whole.value,), verdict))
-                return verdict
-        return whole.value
+    def _join_roots(self, reading: Reading, roots: list[int], log: Log) -> Phrase:
+        """A clause has several roots where the parser did not see it as one."""
+        whole = PLAIN
+        for word in roots:
+            before, root = whole, reading.phrases[word]
+            if root is PLAIN or reading.heads[word] != ROOT:
+                continue
+            whole, rule = (root, None) if before is PLAIN else self._rules.join[before, root, "root"]
+            if log is not None and rule:
+                log[reading.clause_of[word]].append(
+                    Step(rule, ROOT, word, (before.value, root.value), whole.value)
+                )
+        return whole

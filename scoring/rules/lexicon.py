@@ -22,7 +22,7 @@ class Group(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     prior: Annotated[float, msgspec.Meta(ge=-1, le=1)] | None = None
     classes: frozenset[str] = frozenset()
     when: tuple[str, ...] = ()  # only where the drug or the condition holds one of these
-    replaces: bool = False  # forget the classes that earlier groups gave these terms
+    replaces: bool = False  # forget what earlier groups said of these terms, in any part of speech
 
     def split(self) -> list[str]:
         return [term for line in self.terms.lower().splitlines() for term in line.split(",") if term.strip()]

@@ -5,6 +5,10 @@ from scoring.rules.reading import IGNORED, MERGED, Reading
 
 # A word in one of these relations is never joined to a head.
 SILENT = frozenset({"root", "det", "punct", "case", "cc", "mark", "cop", "auxpass", MERGED, IGNORED})
+# A dependent with no value and no class is joined only in these: "stopped the drug", "hard to take".
+ALWAYS_JOINED = frozenset(
+    {"nn", "dobj", "acomp", "xcomp", "conj_or", "conj_but", "neg", "modality", *SUBJECTS}
+)
 STAGES: tuple[tuple[str, ...], ...] = (
     ("advmod", "npadvmod", "nn", "prt", "num", "poss", "aux"),
     ("amod",),

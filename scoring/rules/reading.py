@@ -24,15 +24,18 @@ class Reading:
         self.tree, self.offset, self.vocabulary = tree, first, vocabulary
         self.words, self.lemmas = tree.words[first:stop], tree.lemmas[first:stop]
         self.tags, self.depths = tree.tags[first:stop], tree.depths[first:stop]
-        self.clauses = [range(extent.start - first, extent.stop - first) for extent in extents]
-        self.clause_of = [clause for clause in self.clauses for _ in clause]
-        self.heads = [head - first for head in tree.heads[first:stop]]
         self.relations = list(tree.relations[first:stop])
-        for clause in self.clauses:
-            start, end = clause.start, clause.stop
-            for word, head in enumerate(self.heads[start:end], start):
-                if not start <= head < end:
-                    self.heads[word], self.relations[word] = ROOT, "root"
+        self.heads = [head - first for head in tree.heads[first:stop]]
+        self.clause_of: list[range] = []
+        self.roots: list[tuple[range, list[int]]] = []  # of each clause; rules may hang some from others
+        for extent in extents:
+            start, end = extent.start - first, extent.stop - first
+            clause, heads = range(start, end), self.heads
+            roots = [word for word in clause if not start <= heads[word] < end]
+            for root in roots:
+                heads[root], self.relations[root] = ROOT, "root"
+            self.clause_of += [clause] * len(clause)
+            self.roots.append((clause, roots))
         spellings = zip(self.words, self.lemmas, self.tags, strict=True)
         self.entries = list(map(vocabulary.words.__getitem__, spellings))
         self.phrases = [entry.phrase for entry in self.entries]

@@ -30,7 +30,7 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
     source: str = ""
     final: bool = False  # a domain lexicon gave the prior, so the concept tagger may not change it
     keys: Keys = frozenset()
-    opens: "Match | None" = None  # the longer terms that this word may begin
+    followers: Keys = frozenset()  # the second words of the terms that this word may begin
 
 
 NO_ENTRY = Entry()
@@ -42,17 +42,22 @@ class Branch(dict[str, "Branch"]):
     entry: Entry | None = None
 
 
-class Match(dict[Keys, "Match | None"]):
+EMPTY = Branch()
+
+
+class Match(dict[Keys, "Match"]):
     """The terms that the words so far could begin. `match[keys]` reads one more word, and remembers how."""
+
+    __slots__ = ("branches", "entry", "followers")
 
     def __init__(self, branches: Sequence[Branch]) -> None:
         self.branches = branches
-        complete = (branch.entry for branch in branches if branch.entry)
-        self.entry = min(complete, key=lambda entry: (_wildcards(entry.term), entry.term), default=None)
+        self.followers = frozenset[str]().union(*branches)  # the next word needs one of these keys
+        complete = [branch.entry for branch in branches if branch.entry]
+        self.entry = min(complete, key=_vagueness) if complete else None
 
-    def __missing__(self, keys: Keys) -> "Match | None":
-        branches = [branch[key] for branch in self.branches for key in keys if key in branch]
-        self[keys] = match = Match(branches) if branches else None
+    def __missing__(self, keys: Keys) -> "Match":
+        self[keys] = match = Match([branch[key] for branch in self.branches for key in keys if key in branch])
         return match
 
 
@@ -67,7 +72,9 @@ class Vocabulary:
             for term in group.split():
                 for words in _expand(term):
                     self._add(words, source, group)
-        self._start = Match([self._terms])
+        self._known = {*general, *self._parts, *(key.partition("/")[0] for key in self._terms)}
+        self._described = Memo(self._describe)
+        self.start = Match([self._terms])
         self.words = Memo(self._look_up)  # by word, lemma and tag
 
     def entry(self, *words: str) -> Entry | None:
@@ -90,54 +97,73 @@ class Vocabulary:
             branch = branch[word]
         if len(words) > 1:
             self._parts.update(words)
+        elif group.replaces:
+            for kind in PARTS_OF_SPEECH.values():
+                self._terms.pop(f"{words[0]}/{kind}", None)
         old = NO_ENTRY if group.replaces or branch.entry is None else branch.entry
-        value = old.phrase.value if group.prior is None else group.prior
-        classes = old.classes | group.classes
-        branch.entry = Entry(
-            canonical(Phrase(value, classes - CUES)),
-            classes,
-            " ".join(words),
-            source=old.source if group.prior is None and old.final else source,
-            final=old.final or group.prior is not None,
-        )
+        if group.prior is None:
+            prior, source, final = old.phrase.value, old.source if old.final else source, old.final
+        else:
+            prior, final = group.prior, True
+        branch.entry = _entry(prior, old.classes | group.classes, " ".join(words), source, final)
 
     def _look_up(self, word: str, lemma: str, tag: str) -> Entry:
-        entry = self._best_entry(word, lemma, PARTS_OF_SPEECH.get(tag[:1]))
-        keys = {word, lemma, *(f"@{name}" for name in entry.classes)}
-        if tag == "CD":
-            keys.add(NUMBER)
-        if word[-1].isalnum():
-            keys.add(ANY)
-        used = _shared(frozenset(keys & self._parts))
-        phrase = canonical(entry.phrase.adding("adjective")) if tag.startswith("J") else entry.phrase
-        return replace(entry, phrase=phrase, keys=used, opens=self._start[used])
+        """Words that no lexicon has share one entry for each part of speech."""
+        known, kind = self._known, NUMBER if tag == "CD" else PARTS_OF_SPEECH.get(tag[:1], "")
+        return self._described[
+            word if word in known else "", lemma if lemma in known else "", kind, word[-1].isalnum()
+        ]
 
-    def _best_entry(self, word: str, lemma: str, part: str | None) -> Entry:
+    def _describe(self, word: str, lemma: str, kind: str, fills_gaps: bool) -> Entry:
+        entry = self._best_entry(word, lemma, kind)
+        candidates = [
+            word,
+            lemma,
+            NUMBER * (kind == NUMBER),
+            ANY * fills_gaps,
+            *(f"@{c}" for c in entry.classes),
+        ]
+        keys = _shared(frozenset(self._parts.intersection(candidates)))
+        phrase = canonical(entry.phrase.adding("adjective")) if kind == "a" else entry.phrase
+        return replace(entry, phrase=phrase, keys=keys, followers=self.start[keys].followers)
+
+    def _best_entry(self, word: str, lemma: str, kind: str) -> Entry:
         """The spelling comes before the lemma, and any domain lexicon before the general one."""
         for key in (word, lemma):
-            particular, broad = self.entry(f"{key}/{part}"), self.entry(key)
+            particular, broad = (
+                self._terms.get(f"{key}/{kind}", EMPTY).entry,
+                self._terms.get(key, EMPTY).entry,
+            )
             if particular and broad:
                 chosen = particular if particular.final else broad
-                classes = particular.classes | broad.classes
-                return replace(
-                    chosen, phrase=canonical(Phrase(chosen.phrase.value, classes - CUES)), classes=classes
+                return _entry(
+                    chosen.phrase.value,
+                    particular.classes | broad.classes,
+                    chosen.term,
+                    chosen.source,
+                    chosen.final,
                 )
             if entry := particular or broad:
                 return entry
         for key in (word, lemma):
             if key in self._general:
-                return Entry(canonical(Phrase(self._general[key])), term=key, source=self._general_name)
+                return _entry(self._general[key], frozenset(), key, self._general_name, final=False)
         return NO_ENTRY
 
 
+def _entry(prior: float, classes: frozenset[str], term: str, source: str, final: bool) -> Entry:
+    return Entry(canonical(Phrase(prior, classes - CUES)), _shared(classes), term, source, final)
+
+
 @lru_cache(maxsize=1 << 14)
-def _shared(keys: Keys) -> Keys:
-    """One object for equal keys, which a dictionary then finds by identity."""
-    return keys
+def _shared(names: frozenset[str]) -> frozenset[str]:
+    """One object for equal sets, which a dictionary then finds by identity."""
+    return names
 
 
-def _wildcards(term: str) -> int:
-    return sum(word in (ANY, NUMBER) or word.startswith("@") for word in term.split())
+def _vagueness(entry: Entry) -> tuple[int, str]:
+    """Of two terms of one length, the one with fewer wildcards wins."""
+    return sum(word[0] in f"@{ANY}{NUMBER}" for word in entry.term.split()), entry.term
 
 
 def _expand(term: str) -> Iterator[list[str]]:

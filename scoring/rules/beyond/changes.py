@@ -10,12 +10,8 @@ ARGUMENTS = (
     "dobj",
     "xcomp",
     "ccomp",
-    "prep_of",
-    "prep_in",
-    "prep_from",
     "prepc_from",
-    "prep_with",
-    "prep_on",
+    *(f"prep_{p}" for p in ("of", "in", "from", "with", "on")),
 )
 MODIFIERS = ("amod", "nn", "advmod", "prt", "vmod", "acomp", "npadvmod")
 SPENT = frozenset({"increase", "decrease", "shifter", "wanted", "unwanted", "disorder"})
@@ -62,7 +58,7 @@ def relief(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     return None
 
 
-@link_rule("Ability", "aux", "xcomp", "advmod", "dobj", "acomp")
+@link_rule("Ability", "aux", "xcomp", "dobj")
 def ability(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """Being able to do something is praise, and finding it hard a complaint: “I can sleep again”."""
     if "ability" in child and relation == "aux" and not child.firm:
@@ -84,9 +80,8 @@ def symptom_pronoun(reading: Reading, word: int) -> int | None:
         return None
     tree, place = reading.tree, reading.offset + word
     for earlier in range(place - 1, max(-1, place - LOOK_BACK), -1):
-        phrase = reading.vocabulary.words[
-            tree.words[earlier], tree.lemmas[earlier], tree.tags[earlier]
-        ].phrase
+        spelling = tree.words[earlier], tree.lemmas[earlier], tree.tags[earlier]
+        phrase = reading.vocabulary.words[spelling].phrase
         if phrase.is_any("medication", "treatment"):
             break
         if "disorder" in phrase:

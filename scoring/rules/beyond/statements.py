@@ -3,7 +3,7 @@
 A parser hangs the pieces of a run-on almost anywhere, where a negation or a verb would wrongly act on them.
 """
 
-from itertools import accumulate
+from itertools import accumulate, compress, count
 
 from scoring.language.stanford import SUBJECTS
 from scoring.language.tree import ROOT
@@ -27,13 +27,22 @@ COMPLETING = frozenset(
 @scan_rule("Fragments and lists")
 def fragments(reading: Reading) -> list[int]:
     """Punctuation parts fragments, which are scored apart. A list of disorders stays whole."""
-    piece = list(accumulate(map(BREAKS.__contains__, reading.words)))
+    marks = compress(count(), map(BREAKS.__contains__, reading.words))
+    broken = dict.fromkeys(reading.clause_of[mark] for mark in marks if mark + 1 in reading.clause_of[mark])
     return [
-        _lift(reading, word, "parataxis")
-        for word, head in enumerate(reading.heads)
-        if piece[word] != piece[head]
-        and reading.relations[word] in LIST_LINKS
-        and not ("disorder" in reading.phrases[word] and "disorder" in reading.phrases[head])
+        _lift(reading, word, "parataxis") for clause in broken for word in _across_breaks(reading, clause)
+    ]
+
+
+def _across_breaks(reading: Reading, clause: range) -> list[int]:
+    heads, phrases, start = reading.heads, reading.phrases, clause.start
+    piece = list(accumulate(map(BREAKS.__contains__, reading.words[start : clause.stop])))
+    return [
+        word
+        for word in clause
+        if reading.relations[word] in LIST_LINKS
+        and piece[word - start] != piece[heads[word] - start]
+        and not ("disorder" in phrases[word] and "disorder" in phrases[heads[word]])
     ]
 
 

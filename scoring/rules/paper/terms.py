@@ -1,10 +1,13 @@
 """Sections 3.3 and 3.5.2: priors for terms that a single word does not show."""
 
+from itertools import compress, count
+from operator import not_
+
 from scoring.language.tree import ROOT
 from scoring.rules.phrase import Phrase, canonical
 from scoring.rules.reading import MERGED, Reading
 from scoring.rules.rule import scan_rule, word_rule
-from scoring.rules.vocabulary import ANY, Entry, Match
+from scoring.rules.vocabulary import ANY, Entry
 
 DISORDER = canonical(Phrase(-1.0, frozenset({"disorder"})))
 
@@ -12,27 +15,30 @@ DISORDER = canonical(Phrase(-1.0, frozenset({"disorder"})))
 @scan_rule("Multi-word terms")
 def multiword_terms(reading: Reading) -> list[int]:
     """A lexicon term of several words counts as one word. The earliest match wins, then the longest."""
-    found, opened, resume = [], None, 0
-    for second, entry in enumerate(reading.entries):
-        match = None if opened is None else opened[entry.keys]
-        if match is not None and (term := _longest_term(reading, match, second)):
+    entries = reading.entries
+    found: list[int] = []
+    beginnings = map(
+        not_, map(frozenset.isdisjoint, [e.followers for e in entries], [e.keys for e in entries[1:]])
+    )
+    resume = 0
+    for start in compress(count(), beginnings):
+        if start >= resume and (term := _longest_term(reading, start)):
             # A word that only fills a gap in the term keeps its own prior.
-            words = [word for word, part in enumerate(term.term.split(), second - 1) if part != ANY]
+            words = [word for word, part in enumerate(term.term.split(), start) if part != ANY]
             found.append(reading.merge(words, term))
             resume = words[-1] + 1
-        opened = entry.opens if second >= resume else None
     return found
 
 
-def _longest_term(reading: Reading, match: Match, second: int) -> Entry | None:
-    clause = reading.clause_of[second]
-    if second == clause.start:
-        return None
-    longest = match.entry
-    for word in range(second + 1, clause.stop):
-        if (longer := match[reading.entries[word].keys]) is None:
+def _longest_term(reading: Reading, start: int) -> Entry | None:
+    entries, longest = reading.entries, None
+    match = reading.vocabulary.start[entries[start].keys]
+    for word in range(start + 1, reading.clause_of[start].stop):
+        keys = entries[word].keys
+        if match.followers.isdisjoint(keys):
             break
-        match, longest = longer, longer.entry or longest
+        match = match[keys]
+        longest = match.entry or longest
     return longest
 
 
