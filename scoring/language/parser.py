@@ -24,7 +24,8 @@ SETTING = "DRUGREVIEWS_PARSER"
 
 # Punctuation typed with no space around it: "it helped.then", "pain(mild)", "great!!!no".
 GLUED_PUNCTUATION = r"(?<=[a-z]{2})\.(?=[A-Za-z]{2}|[Ii]\b)|(?<=\w)(?:[!?;()&]+|,(?=[A-Za-z]))(?=\w)"
-GLUED_ENDING = r"(?<=\w)-+|(?<=\d)(?:lbs?|kgs|mgs|mcg|hrs?|wks?|yrs?)"  # "pleased- it works", "20lbs"
+# Endings typed with no space before them: "pleased- it works", "20lbs".
+GLUED_ENDINGS = (r"(?<=\w)-+", r"(?<=\d)(?:lbs?|kgs|mgs|mcg|hrs?|wks?|yrs?)")
 SHOUTING = re.compile(
     r"\b[A-Z][A-Z']+\b(?:[^a-zA-Z]+[A-Z][A-Z']*\b)+|\b[A-Z]{5,}\b|\b(?:NOT?|NEVER|VERY|SO)\b"
 )
@@ -93,7 +94,7 @@ def load() -> "Language":
     tokenizer.infix_finditer = compile_infix_regex(
         [*(nlp.Defaults.infixes or ()), GLUED_PUNCTUATION]
     ).finditer
-    tokenizer.suffix_search = compile_suffix_regex([*(nlp.Defaults.suffixes or ()), GLUED_ENDING]).search
+    tokenizer.suffix_search = compile_suffix_regex([*(nlp.Defaults.suffixes or ()), *GLUED_ENDINGS]).search
     tokenizer.url_match = None  # it takes "helped.then" for an address
     for it in ("it", "It"):
         tokenizer.add_special_case(f"{it}s", [{"ORTH": it}, {"ORTH": "s", "NORM": "'s"}])

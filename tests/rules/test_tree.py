@@ -64,6 +64,7 @@ def test_conjuncts_share_their_subject(tree_of):
     [
         ("it helped.then stopped", "it helped . then stopped"),
         ("lost 20lbs- great", "lost 20 lbs - great"),
+        ("light-headed", "light - headed"),
         ("its fine and does its job", "it 's fine and does its job"),
     ],
 )
