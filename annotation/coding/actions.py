@@ -5,25 +5,29 @@ from uuid import UUID
 
 import msgspec
 from django.db import transaction
-from django.http import Http404
 from django.utils import timezone
 
-from annotation.clauses import span, tidy
+from annotation.clauses import span
 from annotation.coding import claims
-from annotation.coding.checking import checked_clauses
+from annotation.coding.checking import checked_clauses, checked_draft
 from annotation.coding.recording import record
 from annotation.coding.shown import boundaries_locked, standing_clauses
 from annotation.errors import Conflict, Refusal
 from annotation.gold.settling import lock, settle
 from annotation.models import Assignment, Coding, Member, Role, SchemeVersion
+from annotation.training import rounds
 
 State = Assignment.State
 
 
-class Work(msgspec.Struct):
-    revision: int  # the coder's revision that it was made from, or 0
+class Call(msgspec.Struct):
+    coder: int  # the id of the member whose page sent it
     scheme: int  # the id of the scheme version that was on screen
-    seconds: Annotated[float, msgspec.Meta(ge=0)]
+
+
+class Work(Call):
+    revision: int  # the coder's revision that it was made from, or 0
+    seconds: Annotated[float, msgspec.Meta(ge=0, le=10**7)]
 
 
 class Draft(Work):
@@ -42,7 +46,7 @@ class Skip(Work):
 def save_draft(coder: Member, assignment_id: int, draft: Draft) -> Assignment:
     assignment = _own(coder, assignment_id)
     _require_current(assignment, draft)
-    clauses = tidy(assignment.review.text, draft.clauses)
+    clauses = checked_draft(assignment.review, _version(coder, draft.scheme).scheme, draft.clauses)
     unchanged = (
         assignment.state == State.SUBMITTED and assignment.latest and assignment.latest.clauses == clauses
     )
@@ -78,6 +82,8 @@ def submit(coder: Member, assignment_id: int, work: Submission) -> Assignment:
         seconds=work.seconds,
     )
     record([coding])
+    if assignment.purpose != Assignment.Purpose.WORK:
+        rounds.mark(assignment)
     return assignment
 
 
@@ -85,9 +91,10 @@ def submit(coder: Member, assignment_id: int, work: Submission) -> Assignment:
 def skip(coder: Member, assignment_id: int, work: Skip) -> Assignment:
     """Passes the review on to another coder. A skip is not a coding."""
     assignment = _own(coder, assignment_id)
-    _require_current(assignment, work)
-    if assignment.state == State.SUBMITTED or assignment.purpose == Assignment.Purpose.TRAINING:
-        raise Refusal("This review cannot be skipped.")
+    if assignment.purpose == Assignment.Purpose.TRAINING:
+        raise Refusal("A training review cannot be skipped.")
+    if assignment.state == State.SUBMITTED:  # from another tab, and that coding stands
+        return assignment
     assignment.skip_reason = " ".join(work.reason.replace("\0", "").split())
     if not assignment.skip_reason:
         raise Refusal("Say why you are skipping this review.")
@@ -105,7 +112,7 @@ def _own(coder: Member, assignment_id: int) -> Assignment:
     try:
         return shown.get(pk=assignment_id)
     except Assignment.DoesNotExist:
-        raise Http404 from None
+        raise Refusal("This review is not one of yours.") from None
 
 
 def _require_current(assignment: Assignment, work: Work) -> None:

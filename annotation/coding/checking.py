@@ -1,5 +1,7 @@
 """Checking the clauses that come from the editor."""
 
+from msgspec.structs import replace
+
 from annotation.clauses import Clause, tidy
 from annotation.errors import Refusal
 from annotation.models import Review
@@ -12,6 +14,12 @@ def checked_clauses(review: Review, scheme: Scheme, raw: object) -> list[Clause]
     """Clauses that tile the text and answer every question. Of their meta, a note and a flag are kept."""
     clauses = scheme.checked(tidy(review.text, raw))
     return [_with_checked_meta(clause, number) for number, clause in enumerate(clauses, 1)]
+
+
+def checked_draft(review: Review, scheme: Scheme, raw: object) -> list[Clause]:
+    """The same, but any question may still be open."""
+    optional = tuple(replace(question, retired=True) for question in scheme.questions)
+    return checked_clauses(review, replace(scheme, questions=optional), raw)
 
 
 def _with_checked_meta(clause: Clause, number: int) -> Clause:

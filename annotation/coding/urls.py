@@ -4,6 +4,7 @@ from annotation.coding import actions, views
 
 urlpatterns = [
     path("code/", views.code, name="code"),
+    path("code/examples/", views.codebook_examples, name="codebook_examples"),
     path("code/next/", views.next_reviews, name="next_reviews"),
     path(
         "code/<int:assignment_id>/draft/", views.save, {"action": actions.save_draft, "kind": actions.Draft}

@@ -1,6 +1,6 @@
 """The coder's pages, and the calls that the editor makes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import msgspec
@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_POST
@@ -17,17 +18,14 @@ from annotation.coding import actions
 from annotation.coding.claims import claim
 from annotation.coding.shown import scheme_json, task_json
 from annotation.coding.waiting import why_empty
-from annotation.errors import Refusal
+from annotation.errors import Forbidden, Refusal
+from annotation.gold.examples import shown_to
 from annotation.models import Assignment, Member, Role
 from annotation.pages import study_view
 
-Body = TypeVar("Body")
+Body = TypeVar("Body", bound=actions.Call)
 State = Assignment.State
 PAGE_SIZE = 25
-
-
-class Asking(msgspec.Struct):
-    scheme: int
 
 
 @study_view(Role.CODER)
@@ -52,8 +50,8 @@ def _editor_page(
     setup |= {
         # Ids alone would be alike in two installations that are served at one address in turn.
         "owner": salted_hmac("outbox", f"{member.pk} {member.joined_at}", secret="outbox").hexdigest()[:20],
+        "coder": member.pk,
         "urls": {"code": code_url, "codings": codings_url, "signIn": reverse("sign_in"), "then": then},
-        "done": _finished(member).filter(state=State.SUBMITTED).count(),
         "previous": earlier.values_list("pk", flat=True).first(),
     }
     return render(request, "coding/code.html", {"setup": setup})
@@ -69,17 +67,24 @@ def my_codings(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "coding/my_codings.html", {"page": page, "assignments": rows, "words": words})
 
 
-def _finished(member: Member) -> QuerySet[Assignment]:
+def _finished(member: Member, states: Sequence[str] = (State.SUBMITTED, State.SKIPPED)) -> QuerySet[Assignment]:
     """The newest first. Hidden checks are among them, as any other review."""
     purposes = [Assignment.Purpose.WORK, Assignment.Purpose.CHECK]
-    finished = member.assignments.filter(state__in=[State.SUBMITTED, State.SKIPPED], purpose__in=purposes)
+    finished = member.assignments.filter(state__in=states, purpose__in=purposes)
     return finished.order_by("-pk")
 
 
 @require_POST
 @study_view(Role.CODER)
+def codebook_examples(request: HttpRequest, member: Member) -> HttpResponse:
+    html = render_to_string("coding/examples.html", {"examples": shown_to(member)}, request)
+    return JsonResponse({"html": html})
+
+
+@require_POST
+@study_view(Role.CODER)
 def next_reviews(request: HttpRequest, member: Member) -> HttpResponse:
-    return JsonResponse(_queue(member, _body(request, Asking).scheme))
+    return JsonResponse(_queue(member, _body(request, member, actions.Call).scheme))
 
 
 @require_POST
@@ -92,7 +97,7 @@ def save(
     kind: type[actions.Work],
 ) -> HttpResponse:
     """With `?more`, the answer also brings the next reviews, which saves a round trip and a write to disk."""
-    work = _body(request, kind)
+    work = _body(request, member, kind)
     with transaction.atomic():
         assignment = action(member, assignment_id, work)
         if kind is actions.Submission and assignment.purpose == Assignment.Purpose.TRAINING:
@@ -102,11 +107,14 @@ def save(
     return JsonResponse(answer)
 
 
-def _body(request: HttpRequest, kind: type[Body]) -> Body:
+def _body(request: HttpRequest, member: Member, kind: type[Body]) -> Body:
     try:
-        return msgspec.json.decode(request.body, type=kind)
+        body = msgspec.json.decode(request.body, type=kind)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as fault:
         raise Refusal(f"The request could not be read: {fault}.") from None
+    if body.coder != member.pk:
+        raise Forbidden("Someone else has signed in on this browser.")
+    return body
 
 
 def _queue(member: Member, scheme_held: int | None = None) -> dict[str, Any]:
@@ -114,6 +122,7 @@ def _queue(member: Member, scheme_held: int | None = None) -> dict[str, Any]:
     tasks = [task_json(assignment, version.scheme) for assignment in claim(member)]
     return {
         "tasks": tasks,
+        "done": _finished(member, [State.SUBMITTED]).count(),
         "empty": None if tasks else _why_empty(member),
         "scheme": None if version.pk == scheme_held else scheme_json(version),
     }

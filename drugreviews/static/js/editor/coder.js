@@ -12,7 +12,7 @@ const DRAFT_DELAY_MS = 1000;
 const [SOON_MS, LATER_MS] = [1500, 20_000];
 
 const setup = JSON.parse(document.getElementById("setup").textContent);
-const { urls } = setup;
+const { coder, urls } = setup;
 const parts = partsOf(document.getElementById("main"));
 const stopwatch = new Stopwatch();
 const outbox = new Outbox(setup.owner, { send, onChange: refresh });
@@ -25,24 +25,23 @@ const editor = new Editor(document.getElementById("editor"), {
   ],
 });
 
-let { done, previous } = setup;
+let { previous } = setup;
 let task = null; // the review on screen
 let ahead = []; // those to follow it
 let scheme = null; // the newest edition; a task keeps the one that it was opened with
 let empty = null; // why the server has no review to give
 let leaving = false; // whether another page follows, once the work is acknowledged
-let touched = false;
 let asking = null;
 const finished = new Set(); // a slow answer from the server may still list these
 
 // The queue
 
 function receive(answer) {
-  if (answer.then) urls.then = answer.then;
-  leaving ||= Boolean(answer.then);
+  if (answer.then && setup.queue) [urls.then, leaving] = [answer.then, true];
   if (!answer.tasks) return;
   scheme = answer.scheme ?? scheme;
   empty = answer.empty;
+  if (setup.queue) parts.done.textContent = `${answer.done.toLocaleString("en-GB")} submitted`;
   const onItsWay = outbox.waiting.filter(({ action }) => action !== "draft").map(({ assignment }) => assignment);
   const fresh = answer.tasks.filter(({ id }) => id !== task?.id && !finished.has(id) && !(setup.queue && onItsWay.includes(id)));
   ahead = fresh.map((each) => ahead.find(({ id }) => id === each.id) ?? withUnsent(each, outbox.entries));
@@ -59,7 +58,7 @@ function openNext() {
 
 async function askForMore() {
   try {
-    receive(await post(`${urls.code}next/`, { scheme: scheme.id }));
+    receive(await post(`${urls.code}next/`, { coder, scheme: scheme.id }));
   } catch (failure) {
     empty = { title: "No review could be fetched", reason: `${failure.message} This page keeps trying.`, wait: true };
   }
@@ -79,22 +78,17 @@ function randomId() {
 }
 
 function put(key, action, fields, delay) {
-  const body = { revision: task.revision, scheme: task.scheme.id, seconds: stopwatch.seconds, ...fields };
-  touched = true;
-  outbox.put({ key, action, assignment: task.id, body }, delay);
-  // Only now that the newer work is stored may the older go.
-  for (const older of [`draft:${task.id}`, task.refused?.key]) if (older && older !== key) outbox.remove(older);
+  const body = { coder, revision: task.revision, scheme: task.scheme.id, seconds: stopwatch.seconds, ...fields };
+  outbox.put({ key, action, assignment: task.id, body }, { delay, replacing: [`draft:${task.id}`, task.refused?.key] });
 }
 
 function saveDraft(clauses) {
   put(`draft:${task.id}`, "draft", { clauses }, DRAFT_DELAY_MS);
-  refresh();
 }
 
 function finish(action, fields) {
-  put(randomId(), action, fields);
+  put(randomId(), action, fields, 0);
   finished.add(task.id);
-  if (action === "submit" && !task.submitted && !task.training) done++;
   if (!task.training) previous = task.id;
   leaving = task.training || !setup.queue;
   if (leaving) ahead = [];
@@ -114,7 +108,7 @@ async function send({ action, assignment, body }) {
 }
 
 function discardChanges() {
-  if (task.refused) outbox.remove(task.refused.key);
+  if (task.refused) outbox.discard(task.refused.key);
   task.draft = task.refused = null;
   editor.replace(openingClauses(task, task.scheme.definition));
   refresh();
@@ -128,8 +122,7 @@ function refresh() {
     const refused = outbox.entries.some(({ assignment }) => assignment === previous);
     return refused && !setup.queue ? location.reload() : location.assign(urls.then);
   }
-  showStatus(parts, { outbox, touched, urls, openRefusal: task?.refused?.key });
-  parts.done.textContent = `${done.toLocaleString("en-GB")} submitted`;
+  showStatus(parts, { outbox, urls, onScreen: task?.refused });
   parts.training.hidden = !task?.training;
   parts.resumed.hidden = !(task?.refused || (task?.draft && task.submitted));
   parts.refusal.textContent = task?.refused?.refusal ?? "";

@@ -1,6 +1,7 @@
 // The panel beside the text, which shows the codebook or the list of keys.
 
 import { el } from "./dom.js";
+import { post } from "./http.js";
 import { keycap } from "./keys.js";
 import { chip, offered } from "./labels.js";
 
@@ -8,6 +9,7 @@ export class Guide {
   #panel;
   #editor;
   #page = null;
+  #examples = null;
   commands = [
     { key: "?", title: "Open or close the codebook", run: () => this.#toggle(codebook) },
     { key: "Shift+K", title: "Open or close this list", run: () => this.#toggle(keys) },
@@ -26,7 +28,18 @@ export class Guide {
 
   draw() {
     this.#panel.hidden = !this.#page;
-    if (this.#page) this.#panel.lastElementChild.replaceChildren(...this.#page(this.#editor).flat());
+    if (!this.#page) return;
+    const examples = this.#page === codebook ? (this.#examples ??= this.#fetchExamples()) : "";
+    this.#panel.lastElementChild.replaceChildren(...this.#page(this.#editor).flat(), examples);
+  }
+
+  #fetchExamples() {
+    const section = el("div", { class: "examples" });
+    post(this.#panel.dataset.examples, {}).then(
+      ({ html }) => (section.innerHTML = html),
+      () => (this.#examples = null), // the rest of the codebook is at hand, and the next opening tries again
+    );
+    return section;
   }
 }
 

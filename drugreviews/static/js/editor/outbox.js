@@ -14,11 +14,14 @@ export class Outbox {
   #sending = false;
   #failures = 0;
   #timer = null;
+  #unloading = null;
 
   /** `owner` keeps apart the people who share a browser. `send(entry)` resolves on acknowledgement. */
   constructor(owner, { send, onChange }) {
     [this.#prefix, this.#send, this.#onChange] = [`outbox:${owner}:`, send, onChange];
     addEventListener("storage", onChange);
+    // The next page may be drawn from before an acknowledgement that this one still hears. Leave it the entry.
+    addEventListener("beforeunload", () => (this.#unloading = new Promise((stayed) => setTimeout(stayed, 5000))));
     for (const type of ["online", "visibilitychange"]) addEventListener(type, () => this.flush());
   }
 
@@ -33,15 +36,22 @@ export class Outbox {
     return this.entries.filter((entry) => !entry.refusal);
   }
 
-  /** Stores the entry in place of any with its key, and sends it within `delay` milliseconds. */
-  put(entry, delay = 0) {
+  /** Stores the entry in place of those whose keys it is `replacing`, and sends it within `delay` milliseconds. */
+  put(entry, { delay, replacing }) {
     const at = Math.max(Date.now(), (this.entries.at(-1)?.at ?? 0) + 1);
     this.#store({ ...entry, at });
+    // Only once the newer work is stored may the older go.
+    for (const key of replacing) if (key && key !== entry.key) this.#remove(key);
     if (!delay || !this.#timer) this.#flushIn(delay);
     this.#onChange();
   }
 
-  remove(key) {
+  discard(key) {
+    this.#remove(key);
+    this.#onChange();
+  }
+
+  #remove(key) {
     localStorage.removeItem(this.#prefix + key);
   }
 
@@ -79,9 +89,10 @@ export class Outbox {
       if (!REFUSED.includes(failure.status)) throw failure;
       refusal = failure.message;
     }
+    await this.#unloading;
     // Newer work may have taken its place on the way.
     if (!this.entries.some(({ key, at }) => key === entry.key && at === entry.at)) return;
     if (refusal) this.#store({ ...entry, refusal });
-    else this.remove(entry.key);
+    else this.#remove(entry.key);
   }
 }

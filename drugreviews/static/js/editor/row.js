@@ -12,6 +12,7 @@ export class Row {
   constructor(editor) {
     this.#editor = editor;
     this.words = el("p", { class: "review-text", dir: "auto" });
+    this.unsure = el("span", { class: "badge warning" }, "Unsure");
     this.answers = el("div", { class: "answers" });
     this.extra = el("div", { class: "extra" });
     this.note = el("textarea", {
@@ -19,7 +20,7 @@ export class Row {
       placeholder: "A note for the adjudicator. Enter closes it.",
       maxlength: LONGEST_NOTE,
       rows: 1,
-      oninput: () => editor.setNote(this.index, this.note.value),
+      oninput: () => editor.setNote(this.index, this.note.value.toWellFormed()),
       onfocus: () => editor.moveTo(this.index, { focus: false }),
       onblur: () => (this.note.hidden = !this.note.value),
       onkeydown: (event) => this.#closeNote(event),
@@ -27,7 +28,7 @@ export class Row {
     const merge = { type: "button", class: "join", tabindex: -1, "aria-hidden": "true" };
     this.join = el("button", { ...merge, onclick: () => editor.merge(this.index - 1) }, "Merge");
     const onclick = (event) => this.#clicked(event.target);
-    this.element = el("li", { class: "clause", onclick }, this.join, this.words, this.answers, this.note, this.extra);
+    this.element = el("li", { class: "clause", onclick }, this.join, this.words, this.unsure, this.answers, this.note, this.extra);
   }
 
   draw(index, { disputed, extra }) {
@@ -44,6 +45,7 @@ export class Row {
     if (clause !== drawn.clause || disputed !== drawn.disputed) {
       this.answers.replaceChildren(...answers(editor.scheme, clause, disputed));
       this.element.classList.toggle("disputed", disputed);
+      this.unsure.hidden = !clause.meta?.unsure;
       const note = clause.meta?.note ?? "";
       if (this.note.value !== note) this.note.value = note;
       this.note.hidden = !note && document.activeElement !== this.note;
@@ -75,11 +77,7 @@ function answers(scheme, clause, disputed) {
     const blank = el("span", { class: "chip blank" }, `${question.title}?`);
     return el("span", { class: `slot ${question.kind}` }, labels.length ? labels : blank);
   };
-  return [
-    ...(disputed ? [el("span", { class: "visually-hidden" }, "Disputed.")] : []),
-    ...(clause.meta?.unsure ? [el("span", { class: "badge warning" }, "Unsure")] : []),
-    ...scheme.questions.map(slot),
-  ];
+  return [...(disputed ? [el("span", { class: "visually-hidden" }, "Disputed.")] : []), ...scheme.questions.map(slot)];
 }
 
 /** The clause's text with its terms marked, its sections named and, if `splittable`, a target in each gap. */

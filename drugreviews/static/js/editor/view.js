@@ -26,6 +26,7 @@ export class View {
     const fact = (name, value) => (value ? [el("div", {}, el("dt", {}, name), el("dd", {}, value))] : []);
     about.replaceChildren(...fact("Drug", review.drug), ...fact("Taken for", review.condition));
     this.#palette = new Palette(palette, this.#editor);
+    for (const name of this.#root.querySelectorAll("[data-unit]")) name.textContent = this.#editor.scheme.unit;
     this.#rows.clear();
     clauses.replaceChildren();
     this.#root.classList.toggle("locked", review.locked);
@@ -44,8 +45,9 @@ export class View {
     this.parts.progress.textContent = `${done} of ${clauses.length} labelled`;
     this.parts.submit.classList.toggle("primary", done === clauses.length);
     this.parts.unsure.setAttribute("aria-pressed", Boolean(current.meta?.unsure));
-    for (const button of this.parts.dock.querySelectorAll("[data-key]")) {
-      button.disabled = commands.find(({ key }) => key === button.dataset.key)?.possible?.() === false;
+    for (const button of document.querySelectorAll("button[data-key]")) {
+      const possible = commands.find(({ key }) => key === button.dataset.key)?.possible;
+      if (possible) button.disabled = !possible();
     }
   }
 
