@@ -16,7 +16,7 @@ class QueueForm(forms.Form):
     kind = forms.ChoiceField(label="Dispute", required=False)
     label = forms.ChoiceField(required=False)
     coder = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
-    names = forms.BooleanField(label="Show coders' names", required=False)
+    names = forms.BooleanField(label="Show and filter by coders' names", required=False)
     ties = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, query: QueryDict, study: Study) -> None:
@@ -59,7 +59,10 @@ class SettingsForm(forms.Form):
         label="When is a review gold?",
         choices=Policy,
         widget=forms.RadioSelect,
-        help_text="Whatever the policy does not settle goes to an adjudicator. Their decisions always stand.",
+        help_text=(
+            "Whatever the policy does not settle goes to an adjudicator, whose decisions always stand. "
+            "A majority is more than half, so with two coders it takes both."
+        ),
     )
     consensus = forms.BooleanField(
         label="Consensus study: people may adjudicate reviews that they coded",

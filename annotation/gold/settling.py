@@ -11,7 +11,7 @@ from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
 from annotation.gold import policies, provenance, topics
-from annotation.models import Assignment, Coding, Dispute, Gold, Policy, Review, Stage, Study
+from annotation.models import Assignment, Coding, Dispute, Exposure, Gold, Policy, Review, Stage, Study
 from annotation.signals import gold_changed
 
 SETTLED_FIELDS = ("stage", "open_seats", "completed_at", "gold_stale")
@@ -22,6 +22,7 @@ class Work:
     """What coders have done with one review."""
 
     codings: list[Coding] = field(default_factory=list)  # the latest of each that counts, by id
+    revised_by: list[int] = field(default_factory=list)  # coders whose latest is not their independent
     claimed: int = 0
     skipped: int = 0
 
@@ -46,6 +47,8 @@ def work_on(review_ids: Collection[int]) -> dict[int, Work]:
         work.skipped += state == Assignment.State.SKIPPED
         if independent:
             work.codings.append(Coding(id=latest, review_id=review_id, coder_id=coder_id, clauses=clauses))
+            if latest != independent:
+                work.revised_by.append(coder_id)
     return works
 
 
@@ -56,8 +59,9 @@ def settle(reviews: Sequence[Review], decisions: Sequence[Gold] = ()) -> None:
         return
     study, now = reviews[0].study, timezone.now()
     works = work_on([review.pk for review in reviews])
-    in_force = Gold.objects.defer("clauses").in_bulk([review.gold_id for review in reviews if review.gold_id])
-    golds = {gold.review_id: gold for gold in [*in_force.values(), *decisions]}
+    gold_ids = [review.gold_id for review in reviews if review.gold_id]
+    in_force = Gold.objects.filter(pk__in=gold_ids).defer("clauses") if gold_ids else []
+    golds = {gold.review_id: gold for gold in [*in_force, *decisions]}
     earlier = Dispute.objects.in_bulk([review.pk for review in reviews if review.completed_at])
 
     before = {review.pk: _values(review) | {"gold": review.gold_id} for review in reviews}
@@ -73,7 +77,8 @@ def settle(reviews: Sequence[Review], decisions: Sequence[Gold] = ()) -> None:
             new_golds.append(verdict)
 
     Gold.objects.bulk_create(new_golds)
-    Dispute.objects.filter(pk__in=earlier.keys() - {dispute.pk for dispute in disputes}).delete()
+    if resolved := earlier.keys() - {dispute.pk for dispute in disputes}:
+        Dispute.objects.filter(pk__in=resolved).delete()
     Dispute.objects.bulk_create(
         disputes,
         update_conflicts=True,
@@ -100,7 +105,8 @@ def _judge(
         return None
 
     outcomes = policies.vote(study, work.codings)
-    if not reopening and (gold := policies.automatic_gold(study, work.codings, outcomes)):
+    gold = None if reopening else policies.automatic_gold(study, work.codings, outcomes)
+    if gold and not _swayed(review, work):
         provenance.stamp(gold, work.codings, outcomes)
         return gold
     return Dispute(
@@ -113,6 +119,13 @@ def _judge(
             and len(work.codings) == review.coders_needed > max(work.skipped, 1)
         ),
     )
+
+
+def _swayed(review: Review, work: Work) -> bool:
+    """Whether a coder may have come round to the others' labels after seeing them, which is no agreement."""
+    if len(work.codings) < 2 or not work.revised_by:
+        return False
+    return Exposure.objects.filter(member__in=work.revised_by, text_key=review.text_key).exists()
 
 
 def _place(review: Review, work: Work, verdict: Gold | Dispute | None, now: datetime) -> None:

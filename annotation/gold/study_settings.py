@@ -3,13 +3,14 @@
 from dataclasses import asdict, dataclass
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 
+from annotation.coding.claims import release
 from annotation.errors import Refusal
 from annotation.gold import policies
 from annotation.gold.settling import lock, settle
 from annotation.jobs.running import enqueue, step_of
-from annotation.models import Job, Member, Policy, Review, Role, Stage, Study
+from annotation.models import Assignment, Job, Member, Policy, Review, Role, Stage, Study
 from annotation.studies.actions import save_study
 
 MOST_CODERS = 20
@@ -62,17 +63,15 @@ def change_settings(actor: Member, settings: Settings, *, withdraw_gold: bool = 
 
 def _change_coders(study: Study, before: int) -> None:
     """Batches that had the study's number on every review follow it; others were given their own."""
-    own_number = Review.objects.filter(batch=OuterRef("pk")).exclude(coders_needed=before)
-    batches = study.batches.filter(coders=before).exclude(
-        Exists(own_number.filter(stage=Stage.CODING)) | Exists(own_number.filter(coders_needed=1))
-    )
-    batch_ids = list(batches.values_list("pk", flat=True))
+    batch_ids = list(study.batches.filter(coders=before, overlap_percent=100).values_list("pk", flat=True))
     unfinished = Q(stage__in=[Stage.CODING, Stage.SKIPPED])
     if before == 1:
         # Otherwise finished reviews keep their number: more coders on disputes alone would skew agreement.
         unfinished |= Q(gold__decided_by=None)
     study.reviews.filter(unfinished, batch__in=batch_ids).update(coders_needed=study.coders_per_review)
     study.batches.filter(pk__in=batch_ids).update(coders=study.coders_per_review)
+    if study.coders_per_review < before:
+        release(Assignment.objects.filter(review__batch__in=batch_ids, state=Assignment.State.RESERVED))
 
 
 def _affected(study: Study) -> QuerySet[Review]:

@@ -23,6 +23,15 @@ def test_a_revision_after_completion_changes_gold_but_not_agreement(manager, cai
     assert cleo.assignments.get().independent == first
 
 
+def test_coming_round_after_seeing_the_others_labels_is_not_unanimity(manager, cai):
+    review = add_review(manager)
+    code(cai, review, READING)
+    code(manager, review, OTHER_READING)
+    expose(manager, [review.text_key])
+    code(manager, review, READING)
+    assert review.stage == Stage.DISPUTED
+
+
 def test_seeing_labels_ends_a_claim_and_the_coding_no_longer_counts(manager, cai):
     review = add_review(manager)
     code(cai, review, READING)

@@ -4,11 +4,13 @@ import { withMeta } from "../editor/clauses.js";
 import { el, partsOf } from "../editor/dom.js";
 import { Editor } from "../editor/editor.js";
 import { post } from "../editor/http.js";
-import { unanswered } from "../editor/labels.js";
+import { asked, unanswered } from "../editor/labels.js";
 import * as drafts from "./drafts.js";
 import { keysOf, overlaps, Versions } from "./versions.js";
 
-const { id, review, scheme, authors, stretches, seen, noExample, urls } = JSON.parse(document.getElementById("setup").textContent);
+const setup = JSON.parse(document.getElementById("setup").textContent);
+const { id, review, authors, stretches, seen, noExample, urls } = setup;
+const scheme = asked(setup.scheme);
 const parts = partsOf(document.getElementById("main"));
 const proposal = stretches.flatMap((stretch) => stretch.proposal);
 const keys = keysOf(authors, scheme);
@@ -41,7 +43,8 @@ function isDisputed(clause) {
 
 function extra(clause) {
   const ending = stretches.filter(({ end }) => clause.start < end && end <= clause.end);
-  const example = clause.meta?.example && el("p", { class: "remark" }, el("span", { class: "badge teal" }, "Codebook example"), "Every coder will see this, with your note or reason.");
+  const badge = el("span", { class: "badge teal" }, "Codebook example");
+  const example = clause.meta?.example && el("p", { class: "remark" }, badge, "Every coder will see it, with your reason.");
   const nodes = [example, ...ending.flatMap((stretch) => versions.draw(stretch))].filter(Boolean);
   return nodes.length ? el("div", {}, nodes) : null;
 }
@@ -60,7 +63,6 @@ function take({ clauses }) {
     return withMeta(clause, Object.assign({}, ...mine.map(({ meta }) => meta), { note }));
   };
   editor.replace(clauses.map(withMine));
-  showWhatIsLeft();
 }
 
 function toggleExample() {
@@ -106,7 +108,7 @@ async function save(clauses) {
     location.assign(next);
   } catch (failure) {
     saving = false;
-    fail(`${failure.message} Your work is kept in this browser.`, { reload: [401, 403, 409].includes(failure.status) });
+    fail(`${failure.message} Your work is kept in this browser.`, { reload: failure.status > 0 });
   }
 }
 

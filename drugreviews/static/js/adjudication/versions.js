@@ -38,7 +38,8 @@ export class Versions {
 
   #card(stretch, version, taken) {
     const { editor } = this;
-    const key = version.authors.map((author) => this.keys[author]).find(Boolean);
+    // The keys act where the cursor is, so only there are they shown.
+    const key = overlaps(stretch, editor.current) && version.authors.map((author) => this.keys[author]).find(Boolean);
     // Where everyone has the one span, its words are just above.
     const sameSpan = stretch.versions.every(({ clauses }) => clauses.length === 1);
     const chips = (clause) =>
@@ -54,11 +55,12 @@ export class Versions {
         !sameSpan && el("span", { class: "review-text", dir: "auto" }, editor.slice(clause.start, clause.end)),
         el("span", { class: "chips" }, chips(clause).flat()),
       );
+    const tick = taken && el("span", { class: "spacer", "aria-hidden": "true" }, "✓");
     const who = new Intl.ListFormat("en-GB").format(version.authors.map((author) => this.authors[author]));
     return el(
       "button",
       { type: "button", class: "version", "aria-pressed": String(taken), onclick: () => this.take(version) },
-      el("span", { class: "version-head" }, el("span", {}, who), taken ? el("span", { "aria-hidden": "true" }, "✓") : key && keycap(key)),
+      el("span", { class: "version-head" }, el("span", {}, who), tick, key && keycap(key)),
       version.clauses.map(line),
     );
   }
