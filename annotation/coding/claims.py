@@ -1,33 +1,48 @@
 """Claims: a coder's hold on one of a review's seats."""
 
-from datetime import timedelta
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from itertools import islice
 
 from django.db import connection, transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from annotation.chunks import chunks
+from annotation.coding import routing
 from annotation.gold.settling import lock, settle
-from annotation.models import Assignment, Member, Review, Role, Study
+from annotation.models import Assignment, Member, Role, Study
+from annotation.training import rounds
 
 CLAIM_LIFE = timedelta(minutes=30)
+RESERVATION_LIFE = timedelta(days=14)  # from the day when its coder last worked
 MOST_CLAIMS = 2  # the review on screen, and the next
 
+State, Purpose = Assignment.State, Assignment.Purpose
 
-@transaction.atomic
+
 def claim(coder: Member) -> list[Assignment]:
     """The reviews that the coder holds, in order, topped up from the queue."""
     coder.require(Role.CODER)
-    take_turn(coder)
-    now = timezone.now()
-    release(Assignment.objects.filter(coder__study=coder.study_id, expires_at__lt=now).exclude(coder=coder))
-    mine = coder.assignments.filter(state=Assignment.State.CLAIMED)
-    held = mine.update(expires_at=now + CLAIM_LIFE)
-    while held < MOST_CLAIMS and (review_id := _next_for(coder)):
-        if Review.objects.filter(pk=review_id, open_seats__gt=0).update(open_seats=F("open_seats") - 1):
-            claimed = {"state": Assignment.State.CLAIMED, "expires_at": now + CLAIM_LIFE}
-            coder.assignments.update_or_create(review_id=review_id, defaults=claimed)
-            held += 1
-    return list(mine.select_related("review__suggestion", "review__batch").order_by("pk"))
+    with transaction.atomic(savepoint=False):
+        take_turn(coder)
+        now = timezone.now()
+        if routing.others_have_lapsed(coder, now):
+            lapsed = Assignment.objects.filter(coder__study=coder.study_id, expires_at__lt=now)
+            release(lapsed.exclude(coder=coder))
+        held, place = routing.held_by(coder)
+        if coder.in_training:
+            coder.refresh_from_db(fields=["trained"])  # they may have passed a moment ago
+        if not coder.in_training:
+            held += islice(_take_work(coder, place, now), max(MOST_CLAIMS - len(held), 0))
+        elif not held and (review_id := rounds.next_in_training(coder)):
+            # One at a time, since the feedback on each comes before the next.
+            _hold(coder, review_id, Purpose.TRAINING)
+            held.append(review_id)
+        mine = coder.assignments.filter(state=State.CLAIMED)
+        mine.update(expires_at=now + CLAIM_LIFE)
+        claims = {each.review_id: each for each in mine.select_related("review__suggestion", "review__batch")}
+        return [claims[review_id] for review_id in held if review_id in claims]
 
 
 def take_turn(member: Member) -> None:
@@ -36,27 +51,45 @@ def take_turn(member: Member) -> None:
         Study.objects.select_for_update(no_key=True).filter(pk=member.study_id).exists()
 
 
-def open_to(coder: Member, reviews: QuerySet[Review]) -> QuerySet[Review]:
-    """Those of the reviews that this coder has neither had nor seen the labels of."""
-    had = coder.assignments.filter(review=OuterRef("pk")).exclude(state=Assignment.State.RELEASED)
-    seen = coder.exposures.filter(text_key=OuterRef("text_key"))
-    return reviews.filter(~Exists(had), ~Exists(seen))
-
-
-def _next_for(coder: Member) -> int | None:
-    ready = open_to(coder, Review.objects.filter(open_seats__gt=0, prepared=True))
-    ready = ready.order_by("key").values_list("pk", flat=True)
-    for batch in coder.study.batches.order_by("pk"):
-        if review_id := ready.filter(batch=batch).first():
-            return review_id
-    return None
-
-
 @transaction.atomic
 def release(assignments: QuerySet[Assignment]) -> None:
-    """Gives the seats of these claims back. Their drafts stay, and late work is still accepted."""
-    claims = assignments.filter(state=Assignment.State.CLAIMED)
-    if review_ids := list(claims.values_list("review_id", flat=True)):
-        reviews = lock(review_ids)
-        claims.filter(review__in=reviews).update(state=Assignment.State.RELEASED, expires_at=None)
+    """Gives back the seats of these claims and reservations. Drafts stay, and late work is still accepted."""
+    seats = assignments.filter(state__in=[State.CLAIMED, State.RESERVED])
+    for chunk in chunks(seats.order_by("review_id").values_list("pk", "review_id")):
+        reviews = lock({review_id for _, review_id in chunk})
+        these = Assignment.objects.filter(pk__in=[pk for pk, _ in chunk])
+        these.filter(state=State.RESERVED).delete()  # never shown, so there is no work to come
+        these.filter(state=State.CLAIMED).update(state=State.RELEASED, expires_at=None)
         settle(reviews)
+
+
+def _take_work(coder: Member, place: routing.Place, now: datetime) -> Iterator[int]:
+    """Claims one review each time that it is asked: those kept for this coder, then any that are free."""
+    while kept := routing.next_reserved(coder, before=now + RESERVATION_LIFE - timedelta(days=1)):
+        review_id, due_for_renewal = kept
+        if due_for_renewal:
+            coder.assignments.filter(state=State.RESERVED).update(expires_at=now + RESERVATION_LIFE)
+        yield from _take_check(coder)
+        _hold(coder, review_id, Purpose.WORK)
+        yield review_id
+    while free := routing.next_free(coder, place):
+        review_id, place = free
+        yield from _take_check(coder)
+        if routing.take_seat(review_id):
+            _hold(coder, review_id, Purpose.WORK)
+            yield review_id
+
+
+def _take_check(coder: Member) -> Iterator[int]:
+    if review_id := rounds.next_check(coder):
+        _hold(coder, review_id, Purpose.CHECK)
+        yield review_id
+
+
+def _hold(coder: Member, review_id: int, purpose: Assignment.Purpose) -> None:
+    Assignment.objects.bulk_create(
+        [Assignment(review_id=review_id, coder=coder, purpose=purpose, state=State.CLAIMED)],
+        update_conflicts=True,
+        unique_fields=["review", "coder"],
+        update_fields=["state"],
+    )

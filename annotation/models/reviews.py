@@ -34,10 +34,13 @@ class Batch(models.Model):
     details = models.JSONField(default=dict)  # the method's parameters
     seed = models.PositiveIntegerField(default=1)
     coders = models.PositiveSmallIntegerField(default=2)
+    overlap_percent = models.PositiveSmallIntegerField(default=100)  # gets all the coders; the rest gets one
     unassisted_percent = models.PositiveSmallIntegerField(default=20)
     boundaries_locked = models.BooleanField(default=False)
     created_by = models.ForeignKey(Member, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    closed_at = models.DateTimeField(null=True)
+    taken_back = models.PositiveIntegerField(default=0)  # reviews that left the batch before anyone began them
 
 
 class Review(models.Model):
@@ -77,9 +80,13 @@ class Review(models.Model):
         indexes = [
             models.Index(fields=["study", "text_key"]),
             models.Index(fields=["study", "stage", "id"]),
-            models.Index(fields=["batch", "stage"]),
+            models.Index(fields=["batch", "stage", "open_seats"]),
             # The key is a hash, so its order is a shuffle: half a batch is still a random sample.
-            models.Index(fields=["batch", "key"], condition=Q(open_seats__gt=0), name="coding_queue"),
+            models.Index(
+                fields=["study", "batch", "key"],
+                condition=Q(open_seats__gt=0, prepared=True),
+                name="coding_queue",
+            ),
             models.Index(
                 fields=["study", "stage", "batch", "key"], condition=Q(prepared=False), name="to_prepare"
             ),

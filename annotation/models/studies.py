@@ -36,6 +36,9 @@ class Study(models.Model):
     # In a consensus study, people may adjudicate reviews that they coded.
     consensus = models.BooleanField(default=False)
     test_percent = models.PositiveSmallIntegerField(default=30)
+    training_reviews = models.PositiveSmallIntegerField(default=0)  # in each round; none means no training
+    pass_percent = models.PositiveSmallIntegerField(default=0)
+    check_percent = models.PositiveSmallIntegerField(default=0)  # hidden checks, as a share of a coder's reviews
     # Nobody owns a study that a command made, so the site's administrators manage it.
     made_by_command = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)
@@ -70,6 +73,7 @@ class Member(models.Model):
     name = models.CharField(max_length=150)
     role = models.PositiveSmallIntegerField(choices=Role, default=Role.CODER)
     active = models.BooleanField(default=True)  # those who leave stay on as the authors of their work
+    trained = models.BooleanField(default=False)  # passed a training round, or was excused
     joined_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -85,6 +89,11 @@ class Member(models.Model):
     @property
     def can_manage(self) -> bool:
         return self.role >= Role.MANAGER
+
+    @property
+    def in_training(self) -> bool:
+        """Adjudicators and managers make the gold, so they are not trained on it."""
+        return self.role == Role.CODER and self.study.training_reviews > 0 and not self.trained
 
     def require(self, role: Role) -> None:
         if not self.active or self.role < role:
