@@ -1,7 +1,6 @@
 """Agreement broken down, to show why it is low."""
 
 from dataclasses import dataclass
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -38,38 +37,45 @@ def within_labels(agreement: Agreement, name: str) -> list[tuple[Question, list[
     return found
 
 
-def of_two(comparison: Comparison, a: int, b: int, question: int | None) -> Report:
-    """Two coders' kappa for a question or, with no question, the F1 of their cuts, as `figure`."""
-    pair = comparison.of_coders(a, b)
+class Match(NamedTuple):
+    """Two coders on one question or, with no question, on boundaries."""
+
+    figure: Estimate = NO_OVERLAP  # Cohen's kappa, or the F1 of their cuts
+    share: Estimate = NO_OVERLAP  # of labels that are the same, or of text that is cut alike
+    reviews: int = 0
+
+    @property
+    def heat(self) -> float:
+        """Cubed, to spread out the range from 0.5 up, where real coders are."""
+        return (self.figure.value or 0) ** 3
+
+
+def match(pair: Comparison, question: int | None) -> Match:
     resamples = Resamples(len(pair))
     if question is None:
         boundaries = boundary_agreement(pair, resamples)
-        return {"reviews": len(pair), "figure": boundaries["f1"], "share": boundaries["coverage"]}
-    figures = (
-        LabelAgreement(pair.scales[question], pair.ratings(question), resamples).by_pair().get((a, b), {})
-    )
-    figure, share = (figures.get(name, NO_OVERLAP) for name in ("cohen_kappa", "percent"))
-    return {"reviews": len(pair), "figure": figure, "share": share}
+        return Match(boundaries["f1"], boundaries["coverage"], len(pair))
+    figures = LabelAgreement(pair.scales[question], pair.ratings(question), resamples).pairwise()
+    return Match(figures["cohen_kappa"], figures["percent"], len(pair))
 
 
 class Coders(NamedTuple):
-    heat_map: list[tuple[Member, list[Report | None]]]  # None where a coder meets themself
-    against_gold: list[tuple[Member, Report]]
+    # A cell has its pair's key, and no match where a coder meets themself.
+    heat_map: list[tuple[Member, list[tuple[str, Match | None]]]]
+    against_gold: list[tuple[Member, Match]]
 
 
 def by_coder(sample: Sample, question: int | None) -> Coders:
     comparison, gold = sample.with_gold(), sample.gold_coder
-    pairs = {pair: of_two(comparison, *pair, question) for pair in comparison.coder_pairs}
-    for (a, b), figures in pairs.items():
-        figures["key"] = b != gold and sample.pair_key(a, b)
-    numbers = sorted({number for pair in pairs if gold not in pair for number in pair})
-    cells = {
-        (a, b): None if a == b else pairs.get((min(a, b), max(a, b)), {"figure": NO_OVERLAP})
-        for a, b in product(numbers, numbers)
-    }
+    matches = {pair: match(comparison.of_coders(*pair), question) for pair in comparison.coder_pairs}
+    numbers = sorted({number for pair in matches if gold not in pair for number in pair})
+
+    def cell(a: int, b: int) -> tuple[str, Match | None]:
+        return sample.pair_key(a, b), None if a == b else matches.get((a, b), Match())
+
     return Coders(
-        [(sample.coders[a], [cells[a, b] for b in numbers]) for a in numbers],
-        [(sample.coders[a], figures) for (a, b), figures in pairs.items() if b == gold],
+        [(sample.coders[a], [cell(*sorted((a, b))) for b in numbers]) for a in numbers],
+        [(sample.coders[a], found) for (a, b), found in matches.items() if b == gold],
     )
 
 
@@ -104,12 +110,15 @@ class Trends:
 
     def over_time(self) -> list[Group]:
         """Equal runs of reviews, in order of completion. Nothing, if there would be only one."""
-        fair, reviews = self.sample.fair, self.sample.reviews
-        ids = sorted(fair.ids.tolist(), key=lambda id: (reviews[id].completed_at, id))
+        fair = self.sample.fair
+        completed = dict(
+            self.sample.study.reviews.exclude(completed_at=None).values_list("pk", "completed_at")
+        )
+        ids = sorted(fair.ids.tolist(), key=lambda id: (completed[id], id))
         periods = min(len(ids) // FEW_REVIEWS, MOST_PERIODS)
         groups = []
         for period in np.array_split(ids, periods) if periods > 1 else []:
-            first, last = (reviews[id].completed_at for id in period[[0, -1]])
+            first, last = (completed[id] for id in period[[0, -1]])
             days = dict.fromkeys(f"{day.day} {day:%b %Y}" for day in (first, last))
             groups.append(self._group(" to ".join(days), fair.of_reviews(period)))
         return groups

@@ -59,7 +59,7 @@ class UnitTables:
                     )
 
     def report(self, level: str) -> Report:
-        keys = sorted({key for given in self._answers.values() for key in given}, key=_folded)
+        keys = list(dict.fromkeys(key for given in self._answers.values() for key in given))
         if not keys:
             raise Refusal("There are no labels. Beside “unit” and “coder”, give a column for each question.")
         coders = number_coders(key[2] for key in keys)
@@ -68,6 +68,7 @@ class UnitTables:
                 f"Every label is by “{keys[0][2]}”. Give a row for each unit and coder, "
                 "with the coder's name in a column “coder”, or a file for each coder."
             )
+        keys.sort(key=lambda key: (key[0], key[1], coders[key[2]]))
         review, unit = _numbered(key[0] for key in keys), _numbered(key[:2] for key in keys)
         coder, units = np.array([coders[key[2]] for key in keys]), int(unit[-1]) + 1
         if units > MOST_UNITS:
@@ -85,10 +86,6 @@ class UnitTables:
 def _answer(row: Row, column: str) -> Answer:
     cell = row.cells.get(column)
     return list(map(as_text, cell)) if isinstance(cell, list) else row.text(column).strip()
-
-
-def _folded(key: Key) -> Key:
-    return key[0].casefold(), key[1].casefold(), key[2].casefold()
 
 
 def _numbered(keys: Iterable[Hashable]) -> Integers:

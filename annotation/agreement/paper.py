@@ -1,19 +1,18 @@
 """A methods paragraph and a table, ready to paste into a paper."""
 
-import re
 from collections.abc import Iterator
 
 from django.utils.text import get_text_list
 
 from annotation.agreement import wording
 from annotation.agreement.wording import Line
+from annotation.files import markdown
 from annotation.files.delimited import csv_lines
 from annotation.models import Study
 from annotation.stats.report import Report
 from annotation.stats.resampling import Estimate
 
 PART_TITLES = {"assisted": "With suggestions", "unassisted": "Without suggestions"}
-MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|$&~#]")
 LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
@@ -48,12 +47,8 @@ class Paper:
         ]
 
     def markdown(self) -> str:
-        def escaped(text: str) -> str:
-            return MARKDOWN_SPECIAL.sub(r"\\\g<0>", text)
-
-        head, *rows = ("| " + " | ".join(map(escaped, row)) + " |" for row in self._grid())
-        rule = "|---" * (2 + len(self.parts)) + "|"
-        return "\n".join([escaped(self.paragraph()), "", head, rule, *rows, ""])
+        head, *rows = self._grid()
+        return f"{markdown.escaped(self.paragraph())}\n\n{markdown.table(head, rows)}\n"
 
     def latex(self) -> str:
         head, *rows = (" & ".join(cell.translate(LATEX) for cell in row) + r" \\" for row in self._grid())
@@ -93,9 +88,11 @@ class Paper:
         if self.study.is_demo:
             yield "These reviews and coders are made up."
         each = get_text_list(list(map(str, report["coders_per_review"])), "or")
+        if report["coders_per_review"] != [report["coders"]]:
+            each += f" of {report['coders']}"
         asked = get_text_list([title.lower() for title in self.titles.values()], "and")
         yield (
-            f"Each of {_reviews(report['reviews'])} was coded by {each} of {report['coders']} coders, who "
+            f"Each of {_reviews(report['reviews'])} was coded by {each} coders, who "
             f"divided it into {unit}s and labelled each for {asked}. Agreement was measured on their "
             "independent codings, before any adjudication."
         )
@@ -109,13 +106,13 @@ class Paper:
         )
         if locked := report["locked_reviews"]:
             yield f"The boundary figures leave out {_reviews(locked)} whose boundaries were fixed."
-        mean = ", averaged over pairs of coders," if report["coders"] > 2 else ""
+        mean = "mean pairwise " if report["coders"] > 2 else ""
         for name, figures in report["questions"].items():
             level = wording.LEVEL_NAMES[figures["level"]]
             yield (
                 f"For {self.titles[name].lower()}, Krippendorff's α ({level}) "
-                f"was {_figure(figures['alpha'])}, and{mean} Cohen's κ was {_figure(figures['cohen_kappa'])} "
-                f"and raw agreement {_figure(figures['percent'], is_share=True)}."
+                f"was {_figure(figures['alpha'])}, {mean}Cohen's κ was {_figure(figures['cohen_kappa'])} "
+                f"and {mean}raw agreement was {_figure(figures['percent'], is_share=True)}."
             )
             if unitizing := figures.get("unitizing_alpha"):
                 yield f"Over all the text, its unitizing α was {_figure(unitizing)}."

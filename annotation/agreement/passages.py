@@ -22,7 +22,8 @@ class Passage(NamedTuple):
 
     @property
     def before(self) -> str:
-        return "…" * (self.start > CONTEXT) + self.review.text[max(self.start - CONTEXT, 0) : self.start]
+        text = self.review.text[: self.start]
+        return text if len(text) <= CONTEXT else "… " + text[-CONTEXT:].partition(" ")[2]
 
     @property
     def words(self) -> str:
@@ -30,9 +31,8 @@ class Passage(NamedTuple):
 
     @property
     def after(self) -> str:
-        return self.review.text[self.end : self.end + CONTEXT] + "…" * (
-            self.end + CONTEXT < len(self.review.text)
-        )
+        text = self.review.text[self.end :]
+        return text if len(text) <= CONTEXT else text[:CONTEXT].rpartition(" ")[0] + " …"
 
 
 def labelled(viewer: Member, sample: Sample, comparison: Comparison, units: Sequence[int]) -> list[Passage]:
@@ -47,7 +47,7 @@ def labelled(viewer: Member, sample: Sample, comparison: Comparison, units: Sequ
         versions = [
             (
                 sample.coders[coder],
-                [clause for clause in sample.codings[id][coder] if clause["start"] == start],
+                [clause for clause in sample.codings(id)[coder] if clause["start"] == start],
             )
             for coder in clauses.coder[each].tolist()
         ]
@@ -66,7 +66,8 @@ def cut_differently(viewer: Member, sample: Sample, ids: Sequence[int]) -> list[
     sample.show_to(viewer, ids)
     passages = []
     for id in ids:
-        coders = [sample.coders[coder] for coder in sample.codings[id]]
+        codings = sample.codings(id)
+        coders = [sample.coders[coder] for coder in codings]
         passages += [
             Passage(
                 sample.reviews[id],
@@ -74,7 +75,7 @@ def cut_differently(viewer: Member, sample: Sample, ids: Sequence[int]) -> list[
                 segment.end,
                 list(zip(coders, segment.versions, strict=True)),
             )
-            for segment in align(list(sample.codings[id].values()))
+            for segment in align(list(codings.values()))
             if not segment.same_span
         ]
     return passages

@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from datetime import datetime
 from functools import cached_property, wraps
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import msgspec
 from django.core.cache import cache
 from django.db.models import BooleanField, Count, ExpressionWrapper, F, Max, Q, QuerySet, Sum, TextField
 from django.db.models.functions import Cast
 
+from annotation.clauses import Clause
 from annotation.coding.blindness import expose
 from annotation.models import Assignment, Batch, Gold, Member, Role, Study
 from annotation.stats.comparison import CodedReview, Comparison
@@ -31,7 +31,6 @@ class Facts(NamedTuple):
     batch: int | None
     assisted: bool | None
     coders_needed: int
-    completed_at: datetime
 
 
 def counted(study: Study) -> QuerySet[Assignment]:
@@ -64,7 +63,7 @@ class Sample:
         self.batches = {batch.pk: batch for batch in study.batches.order_by("pk")}
         complete = study.reviews.filter(completed_at__isnull=False).order_by("key")
         self.reviews = {row[0]: Facts(*row) for row in complete.values_list(*Facts._fields)}
-        self.codings: dict[int, dict[int, Any]] = {id: {} for id in self.reviews}
+        self._json: dict[int, dict[int, str]] = {id: {} for id in self.reviews}  # by review and coder
         self.versions: dict[int, set[int]] = defaultdict(set)  # of the codebook, for each review
 
         number = {coder.pk: number for number, coder in enumerate(self.coders)}
@@ -84,13 +83,16 @@ class Sample:
             if review not in self.reviews or coder not in number:  # people work on while these queries run
                 continue
             # Whoever is called in to break ties sees only disputes, which would weigh the figures down.
-            if not late or len(self.codings[review]) < self.reviews[review].coders_needed:
-                self.codings[review][number[coder]] = msgspec.json.decode(clauses)
+            if not late or len(self._json[review]) < self.reviews[review].coders_needed:
+                self._json[review][number[coder]] = clauses
                 self.versions[review].add(version)
+
+    def codings(self, review_id: int) -> dict[int, list[Clause]]:
+        return _decoded(self._json[review_id])
 
     @cached_property
     def everything(self) -> Comparison:
-        return self._compare(self.codings)
+        return self._compare(self._json)
 
     @cached_property
     def fair(self) -> Comparison:
@@ -105,8 +107,8 @@ class Sample:
         """The fair reviews, with gold as one more coder, unless it is just one person's unchecked coding."""
         decided = self.study.reviews.filter(gold__isnull=False).exclude(gold__method=Gold.Method.SINGLE)
         rows = decided.values_list("pk", _as_text("gold__clauses"))
-        gold = {id: {self.gold_coder: msgspec.json.decode(clauses)} for id, clauses in rows}
-        return self._fair(self._compare({id: own | gold.get(id, {}) for id, own in self.codings.items()}))
+        gold = {id: {self.gold_coder: clauses} for id, clauses in rows}
+        return self._fair(self._compare({id: own | gold.get(id, {}) for id, own in self._json.items()}))
 
     def divide(self, comparison: Comparison, key: Callable[[Facts], Key]) -> dict[Key, Comparison]:
         ids = defaultdict(list)
@@ -123,10 +125,10 @@ class Sample:
         viewer.require(Role.ADJUDICATOR)
         expose(viewer, (self.reviews[id].text_key for id in review_ids))
 
-    def _compare(self, codings: dict[int, dict[int, Any]]) -> Comparison:
+    def _compare(self, codings: dict[int, dict[int, str]]) -> Comparison:
         locked = {id for id, batch in self.batches.items() if batch.boundaries_locked}
         reviews = (
-            CodedReview(id, review.text, codings[id], review.batch in locked)
+            CodedReview(id, review.text, _decoded(codings[id]), review.batch in locked)
             for id, review in self.reviews.items()
         )
         return Comparison.of(reviews, self.study.scheme.questions)
@@ -137,5 +139,9 @@ class Sample:
 
 
 def _as_text(field: str) -> Cast:
-    """msgspec decodes JSON three times as fast as the database layer does."""
+    """Decoding a review at a time, with msgspec, is faster and leaner than the database layer's way."""
     return Cast(field, TextField())
+
+
+def _decoded(codings: dict[int, str]) -> dict[int, list[Clause]]:
+    return {coder: msgspec.json.decode(clauses) for coder, clauses in codings.items()}

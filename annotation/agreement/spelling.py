@@ -43,9 +43,10 @@ def number_coders(names: Iterable[str]) -> dict[str, int]:
 
 def infer_question(name: str, answers: Sequence[Answer]) -> tuple[Question, list[Answer]]:
     """The question that these answer, and the answers in its spelling. Polarities and numbers are ordered."""
-    several = any(isinstance(answer, list) for answer in answers)
-    listed = [[answer] if isinstance(answer, str) else answer or [] for answer in answers]
-    typed = dict.fromkeys(label for labels in listed for label in labels)
+    keys = [tuple(answer) if isinstance(answer, list) else answer for answer in answers]
+    listed = {key: (key,) if isinstance(key, str) else key or () for key in dict.fromkeys(keys)}
+    several = any(isinstance(key, tuple) for key in listed)
+    typed = [label for labels in listed.values() for label in labels]
     spelling = Spellings()
     label_of = {label: spelling[_without_full_stop(label)] for label in typed if not _is_missing(label)}
     numbers = _numbers(
@@ -68,11 +69,12 @@ def infer_question(name: str, answers: Sequence[Answer]) -> tuple[Question, list
 
     labels = tuple(Label(value, value) for value in values)
     question = Question(name, name, labels, "several" if several else "ordinal" if ordered else "nominal")
-    spelt: list[Answer] = []
-    for answer, given in zip(answers, listed, strict=True):
-        known = [label_of[label] for label in given if label in label_of]
-        spelt.append(None if not known and answer != [] else sorted(set(known)) if several else known[0])
-    return question, spelt
+    spelt: dict[object, Answer] = {}
+    for key, given in listed.items():
+        known = sorted({label_of[label] for label in given if label in label_of})
+        if known or key == ():
+            spelt[key] = known if several else known[0]
+    return question, list(map(spelt.get, keys))
 
 
 def _is_missing(label: str) -> bool:

@@ -32,6 +32,7 @@ def summary(request: HttpRequest, member: Member) -> HttpResponse:
                 "level_name": wording.LEVEL_NAMES[figures["level"]],
                 "verdict": wording.verdict(figures["alpha"], report["reviews"]),
                 "caveat": wording.caveat(figures),
+                "doubts": list(wording.doubts(report, question.name)),
                 "confused": confused and [question.label(value) for value in confused["labels"]],
             }
         )
@@ -69,6 +70,7 @@ def labels(request: HttpRequest, member: Member) -> HttpResponse:
         question=question,
         pairing=pairing,
         matrix=matrix,
+        kappas=wording.lines(next(iter(figures.by_pair().values()), {})) if pairing.pair else [],
         by_label=[(sides[n], figures.of_label(n)) for n in used if sides[n] is not NOTHING],
         within=causes.within_labels(agreement, question.name),
     )

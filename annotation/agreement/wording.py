@@ -1,5 +1,6 @@
 """What each figure is called, and how to read it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from annotation.stats.report import Report
@@ -8,6 +9,7 @@ from annotation.stats.resampling import Estimate
 # Krippendorff's (2004) standards for alpha.
 RELIABLE = 0.8
 TENTATIVE = 0.667
+LITTLE_TEXT = 0.7  # cut alike
 FEW_REVIEWS = 20  # below this, resampling understates how uncertain a figure is
 
 
@@ -57,8 +59,8 @@ QUESTION_STATISTICS = {
     ),
     "unitizing_alpha": Statistic(
         "Krippendorff's unitizing α",
-        "Cuts and labels together, over all the text. No clause is left out, so it is the strictest figure.",
-        counts="labelled spans",
+        "Cuts and labels together, over all the text. It leaves out no clause, and long ones weigh more.",
+        counts="spans",
     ),
 }
 
@@ -93,17 +95,16 @@ class Line(NamedTuple):
         return interval(self.estimate, self.statistic.is_share)
 
 
-def tables(report: Report, titles: dict[str, str]) -> list[tuple[str, list[Line]]]:
+def lines(figures: Report, known: dict[str, Statistic] = QUESTION_STATISTICS) -> list[Line]:
+    return [Line(statistic, figures[key]) for key, statistic in known.items() if key in figures]
+
+
+def tables(report: Report, titles: dict[str, str]) -> Iterator[tuple[str, list[Line]]]:
     """A title and its lines for each question, then for boundaries if the report has them."""
-    parts = [
-        (titles.get(name, name), each, QUESTION_STATISTICS) for name, each in report["questions"].items()
-    ]
+    for name, figures in report["questions"].items():
+        yield titles.get(name, name), lines(figures)
     if "boundaries" in report:
-        parts.append(("Boundaries", report["boundaries"], BOUNDARY_STATISTICS))
-    return [
-        (title, [Line(statistic, figures[key]) for key, statistic in known.items() if key in figures])
-        for title, figures, known in parts
-    ]
+        yield "Boundaries", lines(report["boundaries"], BOUNDARY_STATISTICS)
 
 
 def value(estimate: Estimate, is_share: bool = False) -> str:
@@ -140,6 +141,19 @@ def caveat(question: Report) -> str:
     return ""
 
 
+def doubts(report: Report, name: str) -> Iterator[str]:
+    """What makes a question's headline alpha look better than the coding is."""
+    alpha, coverage = report["questions"][name]["alpha"], report["boundaries"]["coverage"]
+    if alpha.value is None:
+        return
+    if coverage.value < LITTLE_TEXT:
+        yield f"This rests on only the {coverage.value:.0%} of the text that coders cut alike."
+    if report["unassisted"]:
+        unaided = report["unassisted"]["questions"][name]["alpha"]
+        if unaided.high is not None and unaided.high < alpha.value:
+            yield f"Without suggestions, α is only {value(unaided)}."
+
+
 class Verdict(NamedTuple):
     word: str
     colour: str
@@ -155,7 +169,7 @@ def verdict(alpha: Estimate, reviews: int) -> Verdict | None:
     if shown < TENTATIVE:
         return Verdict("Low", "red", "Below 0.667: discuss the disputes and sharpen the codebook.")
     if shown < RELIABLE:
-        return Verdict("Tentative", "orange", "Enough for tentative conclusions. Aim for 0.8.")
+        return Verdict("Tentative", "orange", "Enough for tentative conclusions. Firm ones need 0.8 or more.")
     if alpha.low is not None and alpha.low < RELIABLE:
         return Verdict("Probably reliable", "green", "Above 0.8, though the interval reaches below it.")
     return Verdict("Reliable", "green", "Above 0.8, the usual standard for firm conclusions.")

@@ -6,9 +6,8 @@ Two clauses are identical where `alignment.align` would give their two codings t
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from itertools import chain, repeat
-from operator import itemgetter
-from typing import NamedTuple
+from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -56,25 +55,33 @@ class Comparison:
 
     @classmethod
     def of(cls, reviews: Iterable[CodedReview], questions: Sequence[Question]) -> "Comparison":
+        """Takes the reviews one at a time and keeps no clause, so they can be decoded as they are needed."""
+        texts: list[str] = []
+        facts: list[int] = []
+        codings: list[int] = []
+        columns: dict[str, list[Any]] = {key: [] for key in ("start", "end", *(q.name for q in questions))}
+        for review in reviews:
+            if len(review.codings) > 1:
+                for coder, clauses in review.codings.items():
+                    codings += len(texts), coder, len(clauses)
+                    for key, column in columns.items():
+                        column += map(dict.get, clauses, repeat(key))
+                texts.append(review.text)
+                facts += review.id, len(review.text), len(review.text.split()), review.locked
+
         # In order of text, so that no figure depends on the order of a file or a table.
-        shared = sorted((review for review in reviews if len(review.codings) > 1), key=lambda r: r.text)
-        codings = [(n, coder, clauses) for n, r in enumerate(shared) for coder, clauses in r.codings.items()]
-        sizes = _integers(len(coding[2]) for coding in codings)
-        flat = list(chain.from_iterable(coding[2] for coding in codings))
-        review, coder = (_integers(map(itemgetter(column), codings)).repeat(sizes) for column in (0, 1))
-        start, end = (_integers(map(itemgetter(edge), flat)) for edge in ("start", "end"))
-        scales, answers = [], np.empty((len(flat), len(questions)), np.int64)
-        for column, question in enumerate(questions):
-            scale, answers[:, column] = Scale.encode(question, map(dict.get, flat, repeat(question.name)))
+        order = _integers(sorted(range(len(texts)), key=texts.__getitem__))
+        ids, characters, words, locked = _integers(facts).reshape(-1, 4)[order].T
+        place, coders, sizes = _integers(codings).reshape(-1, 3).T
+        numbers, coders = order.argsort()[place].repeat(sizes), coders.repeat(sizes)
+        start, end = _integers(columns["start"]), _integers(columns["end"])
+        scales, answers = [], np.empty((len(start), len(questions)), np.int64)
+        for number, question in enumerate(questions):
+            scale, answers[:, number] = Scale.encode(question, columns[question.name])
             scales.append(scale)
-        clauses = Clauses(review, coder, start, end, start == np.roll(end, 1), answers)
+        entries = Clauses(numbers, coders, start, end, start == np.roll(end, 1), answers)
         return cls(
-            scales,
-            _integers(each.id for each in shared),
-            _integers(len(each.text) for each in shared),
-            _integers(len(each.text.split()) for each in shared),
-            np.array([each.locked for each in shared], bool),
-            clauses[np.lexsort([coder, end, start, review])],
+            scales, ids, characters, words, locked > 0, entries[np.lexsort([coders, end, start, numbers])]
         )
 
     def __len__(self) -> int:

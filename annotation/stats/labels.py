@@ -36,9 +36,10 @@ class LabelAgreement:
         return self.pooled.alpha()
 
     def headline(self, level: str) -> dict[str, Estimate]:
+        return {"alpha": self.alpha(level), "alpha_nominal": self.alpha("nominal"), **self.pairwise()}
+
+    def pairwise(self) -> dict[str, Estimate]:
         return {
-            "alpha": self.alpha(level),
-            "alpha_nominal": self.alpha("nominal"),
             "cohen_kappa": self._mean([pair.kappa() for pair in self._pairs.values()]),
             "percent": self._mean([pair.percent() for pair in self._pairs.values()]),
         }

@@ -71,15 +71,15 @@ class Unitizing:
         np.maximum.at(last_end, seat, start + length)
         last_gaps = self.offsets[:, -1] - last_end
 
-        sizes, column = np.unique([length, np.minimum(gap, length.max())], return_inverse=True)
-        column = column.reshape(2, -1) + np.array([[0], [len(sizes)]])
-        spans, gaps = np.hsplit(self.resamples.sums(review, column, 1, 2 * len(sizes)), 2)
-        size = sizes.astype(float)
+        gap = np.minimum(gap, length.max())
+        occurs = np.bincount(np.concatenate([length, gap])) > 0
+        size, place = np.flatnonzero(occurs).astype(float), occurs.cumsum() - 1
+        spans, gaps = (self.resamples.sums(review, place[each], 1, len(size)) for each in (length, gap))
 
         # A span fits a gap in gap − min(gap, span − 1) ways, and the gaps add up to all that spans leave.
-        shorter = (gaps * size).cumsum(axis=1) - gaps * size
-        rest = gaps[:, ::-1].cumsum(axis=1)[:, ::-1]
-        lost = shorter + rest * (size - 1) + np.minimum.outer(size - 1, last_gaps).sum(axis=1)
+        at_least = gaps[:, ::-1].cumsum(axis=1)[:, ::-1]
+        lost = (at_least * np.diff(size, prepend=0)).cumsum(axis=1) - at_least
+        lost += np.minimum.outer(size - 1, last_gaps).sum(axis=1)
         ways = np.maximum((self.text - spans @ size)[:, None] - lost, 0)
         overlaps = (spans.sum(axis=1) - 1) / 3 * (spans @ (2 * size**3 - 3 * size**2 + size))
         in_gaps = (spans * ways) @ size**2

@@ -21,7 +21,7 @@ def coded(double_code):
 
 def test_the_methods_paragraph_gives_assisted_and_unassisted_apart(get, coded):
     paragraph, table = get("agreement_download", "md").text.split("\n\n")
-    assert "Each of 7 reviews was coded by 2 of 2 coders" in paragraph
+    assert "Each of 7 reviews was coded by 2 coders" in paragraph
     assert "In 4 reviews, coders started from a machine's suggested boundaries and aspect" in paragraph
     assert "In 3 reviews, coders started from plain sentences" in paragraph
     assert table.startswith("| Question | Statistic | All reviews | With suggestions | Without suggestions |")

@@ -76,6 +76,20 @@ def test_the_summary_explains_undefined_and_paradoxical_figures(get, double_code
     assert re.search(r"Polarity Low 0.000 .* Same label 95.0% .* one label is so common", shown)
 
 
+def test_the_summary_warns_when_suggestions_or_unmatched_text_flatter_it(
+    get, manager, double_code, cai, cleo
+):
+    double_code(*["++", "--"] * 10)
+    double_code("+-", "-+", "+-", batch=Batch(name="Plain", unassisted_percent=100))
+    marked = "Slow, " * 60 + "|but sure."
+    review = add_review(manager, marked)
+    code(cai, review, clauses_of(marked))
+    code(cleo, review, clauses_of(review.text))
+    shown = text(get("agreement"))
+    assert "Without suggestions, α is only −0.667" in shown
+    assert re.search(r"rests on only the 3\d% of the text", shown)
+
+
 def test_a_cell_opens_its_clauses_and_records_only_those_as_seen(get, double_code, adjudicator):
     reviews = double_code("+-", "+-", "-+", "00")
     assert counts(get("agreement_labels", question="polarity", member=adjudicator)) == {
@@ -99,7 +113,7 @@ def test_three_coders_are_pooled_or_taken_a_pair_at_a_time(get, study, double_co
         ("negative", "positive"): 1
     }
     heat_map = dict(get("agreement_coders", question="polarity").context["heat_map"])
-    assert [cell and cell["figure"].n for cell in heat_map[cleo]] == [2, None, 0]
+    assert [cell and cell.figure.n for _, cell in heat_map[cleo]] == [2, None, 0]
     assert "No overlap" in text(get("agreement_coders", boundaries=""))
 
 
@@ -118,7 +132,7 @@ def test_polarity_is_broken_down_by_aspect(get, manager, cai, cleo):
 def test_each_coder_is_compared_with_gold_and_disputes_are_owned_up_to(get, double_code, cai, cleo):
     double_code("++", "--", "+-")
     page = get("agreement_coders", question="polarity")
-    assert [(coder, each["reviews"]) for coder, each in page.context["against_gold"]] == [(cai, 2), (cleo, 2)]
+    assert [(coder, each.reviews) for coder, each in page.context["against_gold"]] == [(cai, 2), (cleo, 2)]
     assert "1 review awaiting adjudication" in text(page)
 
 

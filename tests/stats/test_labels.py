@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.stats import distances
+from annotation.stats import distances, resampling
 from annotation.stats.report import Agreement
 from annotation.stats.resampling import Estimate
 from tests.stats.builders import by_unit, coding, compare, question, values
@@ -66,3 +66,12 @@ def test_repeating_clauses_within_reviews_does_not_narrow_the_interval():
     low, high = interval(1)
     assert low < high
     assert interval(10) == (low, high)
+
+
+def test_large_studies_whose_weights_are_bytes_get_the_same_intervals(monkeypatch):
+    units = ["112", "22.", "131", "333", "121"] * 7
+    small = by_unit(*units).statistics("ordinal")
+    monkeypatch.setattr(resampling, "MOST_AS_FLOATS", 10)
+    monkeypatch.setattr(resampling, "BLOCK", 4)
+    for name, large in by_unit(*units).statistics("ordinal").items():
+        assert [large.low, large.high] == pytest.approx([small[name].low, small[name].high], abs=1e-5)
