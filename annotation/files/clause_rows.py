@@ -20,6 +20,7 @@ OF_THE_REVIEW = {
     *("rating", "ratingscale", "sections", "coder"),
     *(names.TEXT + names.ID + names.DRUG + names.CONDITION + names.DERIVED),
 }
+IDENTITY = (names.ID, names.DRUG, names.CONDITION)
 OF_THE_CLAUSE = ("start", "end", "clause", "meta")
 ANSWER = "answer."  # goes before a question whose name is taken, such as "condition"
 OFFSET = re.compile(r"\s*(\d{1,9})(?:\.0)?\s*")
@@ -61,6 +62,11 @@ def one_row_per_coding(table: Table) -> Table:
     if not (start and end and text and (words or find(table.columns, "coder", "aspect", "polarity"))):
         return table
     shared = [name for name in table.columns if plain(name) in OF_THE_REVIEW or name.startswith(names.EXTRA)]
+    # The columns that tell one coding's rows from another's.
+    review = (
+        [key] if (key := find(shared, "reviewkey")) else [text, *(find(shared, *each) for each in IDENTITY)]
+    )
+    telling = [find(shared, "coder"), *review]
     about_the_clause = [column for column in table.columns if column not in (*shared, start, end, words)]
     keys = {column: "meta" if column == meta else column.removeprefix(ANSWER) for column in about_the_clause}
 
@@ -71,10 +77,16 @@ def one_row_per_coding(table: Table) -> Table:
             if words and row.text(text)[clause["start"] : clause["end"]].split() != row.text(words).split():
                 raise Refusal(f"{row.place}: The clause is not what its start and end mark in the text.")
             clause |= {key: _decoded(row, column) for column, key in keys.items() if row.text(column).strip()}
-            review = tuple(map(row.text, shared))
-            if review not in codings:
-                codings[review] = Row(row.place, {**dict(zip(shared, review, strict=True)), "clauses": []})
-            codings[review].cells["clauses"].append(clause)
+            coding = tuple(row.text(column).strip() for column in telling)
+            if coding not in codings:
+                codings[coding] = Row(row.place, {**{name: row.text(name) for name in shared}, "clauses": []})
+            first = codings[coding]
+            for column in shared:
+                if row.text(column).strip() not in ("", first.cells[column].strip()):
+                    raise Refusal(
+                        f"{row.place}: Its “{column}” differs from {first.place.lower()}, of the same review."
+                    )
+            first.cells["clauses"].append(clause)
         yield from codings.values()
 
     return replace(table, columns=[*shared, "clauses"], read=rows)

@@ -6,6 +6,7 @@ import unicodedata
 from ftfy import fix_encoding
 from ftfy.fixes import remove_terminal_escapes, unescape_html
 
+MOST_LAYERS = 10  # of escaping and quoting
 LATIN_1 = re.compile("[\x80-\xff]")
 # WebMD's export lost two of the three bytes of a curly apostrophe, which is past repair by decoding.
 LOST_APOSTROPHE = re.compile(r"(?<=\w)(?:Ã¢|â)\?\?(?=[a-zA-Z])")
@@ -19,7 +20,9 @@ BLANK_LINES = re.compile(r"\n{3,}")
 
 def clean(text: str) -> str:
     """Cleaning a clean text changes nothing, so an exported review is still the same review."""
-    while (cleaner := _clean_once(text)) != text:
+    for _ in range(MOST_LAYERS):
+        if (cleaner := _clean_once(text)) == text:
+            break
         text = cleaner
     return text
 

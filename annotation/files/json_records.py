@@ -30,7 +30,9 @@ def open_json(path: Path, encoding: str) -> Table:
 
     table = Table([], rows)
     columns: dict[str, Any] = {}
+    table.size = 0
     for row in table:  # any record may bring a new key
+        table.size += 1
         columns |= row.cells
         if len(columns) > limits.COLUMNS:
             raise Refusal(f"{row.place} brings the number of fields past the limit of {limits.COLUMNS:,}.")

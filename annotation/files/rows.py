@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, time
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import msgspec
@@ -30,6 +31,11 @@ class Table:
     notes: list[str] = field(default_factory=list)  # what was passed over, for the user to see
     sheet: str = ""
     sheets: list[str] = field(default_factory=list)
+
+    @cached_property
+    def size(self) -> int:
+        """How many rows it has. Counting them finds any that is malformed."""
+        return sum(1 for _ in self)
 
     def __iter__(self) -> Iterator[Row]:
         try:

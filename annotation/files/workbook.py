@@ -65,4 +65,5 @@ def _lines(sheet: CalamineSheet) -> Iterator[Line]:
         return
     rows = sheet.iter_rows(preserve_errors=True)
     for number, cells in enumerate(cast(Iterator[list[object]], rows), 1):
-        yield number, [cell.value if isinstance(cell, CellError) else as_text(cell) for cell in cells]
+        if cells.count("") < len(cells):  # one stray cell can bring a million empty rows
+            yield number, [cell.value if isinstance(cell, CellError) else as_text(cell) for cell in cells]

@@ -1,6 +1,9 @@
 """Storing a file's codings, as its coders' work or as gold."""
 
+import time
+
 from django.db import transaction
+from django.utils import timezone
 
 from annotation.chunks import chunks
 from annotation.clauses import Clause
@@ -18,7 +21,9 @@ from annotation.imports.spool import Spool
 from annotation.models import Assignment, Batch, Coding, Gold, Import, Member, Review, Role
 from annotation.studies.actions import operator_of
 
-CODINGS_AT_ONCE = 200  # settling them holds the write lock
+CODINGS_AT_ONCE = 300
+# SQLite has no queue for its write lock: whoever waits tries again this many seconds later.
+PAUSE_FOR_CODERS = 0.05
 CODED_HERE = "The member of that name has coded this review here"
 
 
@@ -40,6 +45,8 @@ def _store(actor: Member, reading: Reading, planned: Spool[Planned], as_gold: bo
     store = _Store(actor, report)
     for chunk in chunks(planned, CODINGS_AT_ONCE):
         store.add(chunk)
+        if Assignment.objects.filter(expires_at__gt=timezone.now()).exists():
+            time.sleep(PAUSE_FOR_CODERS)
     if store.new_reviews:
         report.notes.append(f"Reviews that were new to the study: {store.new_reviews:,}.")
     if store.revised:

@@ -1,5 +1,6 @@
 """What the two import commands share."""
 
+import os
 from argparse import ArgumentParser
 from pathlib import Path
 
@@ -18,6 +19,11 @@ class ImportCommand(DatabaseCommand):
         parser.add_argument(
             "--skipped", metavar="CSV", type=Path, help="save the skipped rows and their reasons"
         )
+
+    @staticmethod
+    def name_of(path: Path) -> str:
+        """As text that a database takes, whatever the locale."""
+        return os.fsencode(path.name).decode(errors="replace")
 
     def show(self, report: Import, skipped: Path | None) -> None:
         self.stdout.write(reports.as_text(report))

@@ -7,7 +7,7 @@ from itertools import cycle
 from typing import Any, get_args
 
 from annotation import presets
-from annotation.clauses import Clause, answers
+from annotation.clauses import RESERVED_KEYS, Clause, answers
 from annotation.errors import Refusal
 from annotation.files.reviews import Record
 from annotation.scheme import Colour, Label, Question, Scheme
@@ -60,6 +60,7 @@ class Speller:
 
     def __init__(self, scheme: Scheme) -> None:
         self.scheme = scheme
+        self.seen: dict[str, Clause] = {}  # a file repeats a few sets of answers, so each is checked once
         self.questions = {_loose(question.name): question for question in scheme.questions}
         self.values = {
             question.name: {_loose(label.name): label.value for label in question.labels}
@@ -69,9 +70,16 @@ class Speller:
         }
 
     def checked(self, clauses: list[Clause]) -> list[Clause]:
-        return self.scheme.checked(
-            [dict(self._respelt(*item) for item in clause.items()) for clause in clauses], earlier=True
-        )
+        given = [repr(answers(clause)) for clause in clauses]
+        if not self.seen.keys() >= set(given):
+            respelt = [dict(self._respelt(*item) for item in clause.items()) for clause in clauses]
+            self.seen.update(
+                zip(given, map(answers, self.scheme.checked(respelt, earlier=True)), strict=True)
+            )
+        return [
+            {key: value for key, value in clause.items() if key in RESERVED_KEYS} | self.seen[spelling]
+            for clause, spelling in zip(clauses, given, strict=True)
+        ]
 
     def _respelt(self, key: str, answer: Any) -> tuple[str, Any]:
         if not (question := self.questions.get(_loose(key))):

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -48,18 +49,19 @@ def preview(request: HttpRequest, member: Member, token: UUID) -> HttpResponse:
     name = kept.name
     try:
         table = open_reviews(kept.path, request.GET.get("sheet", ""))
-        context = {"upload": kept, "table": table, "rows": sum(1 for _ in table)}
-        return (_preview_codings if holds_codings(table) else _preview_reviews)(request, kept, table, context)
+        return (_preview_codings if holds_codings(table) else _preview_reviews)(request, kept, table)
     except Refusal as refusal:
+        if "sheet" in request.GET:  # another sheet may do
+            messages.error(request, f"That sheet cannot be imported. {refusal}")
+            return redirect(request.path)
         kept.discard()
         messages.error(request, f"“{name}” was not imported. {refusal}")
         return redirect("import", member.study_id)
 
 
-def _preview_reviews(
-    request: HttpRequest, kept: Upload, table: Table, context: dict[str, Any]
-) -> HttpResponse:
+def _preview_reviews(request: HttpRequest, kept: Upload, table: Table) -> HttpResponse:
     form = ColumnsForm(table, request.POST or None)
+    context: dict[str, Any] = {}
     if form.is_valid() or (not form.is_bound and form.columns.text):
         try:
             if "confirm" in request.POST and form.is_valid():
@@ -70,12 +72,10 @@ def _preview_reviews(
             context |= {"reviews": list(islice(records, REVIEWS_SHOWN)), "columns": form.columns}
         except Refusal as refusal:  # another choice of columns may put it right
             context["fault"] = refusal
-    return render(request, "imports/preview_reviews.html", context | {"form": form})
+    return render(request, "imports/preview_reviews.html", context | _shown(kept, table, form))
 
 
-def _preview_codings(
-    request: HttpRequest, kept: Upload, table: Table, context: dict[str, Any]
-) -> HttpResponse:
+def _preview_codings(request: HttpRequest, kept: Upload, table: Table) -> HttpResponse:
     form = CodingsForm(request.POST or None)
     if form.is_valid() and form.cleaned_data["kind"] == Import.Kind.REVIEWS:
         return _done(
@@ -88,8 +88,12 @@ def _preview_codings(
             return _done(kept, import_codings(kept.member, reading, as_gold=as_gold))
     coders = Counter(record.coder for record in reading.records() if record.clauses)
     return render(
-        request, "imports/preview_codings.html", context | {"form": form, "coders": coders.most_common()}
+        request, "imports/preview_codings.html", _shown(kept, table, form) | {"coders": coders.most_common()}
     )
+
+
+def _shown(kept: Upload, table: Table, form: Form) -> dict[str, Any]:
+    return {"upload": kept, "table": table, "rows": table.size, "form": form}
 
 
 def _done(kept: Upload, report: Import) -> HttpResponse:

@@ -38,7 +38,7 @@ class ReleaseForm(forms.Form):
         label="Only these batches", coerce=int, required=False, widget=forms.CheckboxSelectMultiple
     )
     methods = forms.MultipleChoiceField(
-        label="Only gold decided so",
+        label="Only gold decided in these ways",
         choices=Gold.Method.choices,
         required=False,
         widget=forms.CheckboxSelectMultiple,

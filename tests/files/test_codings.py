@@ -56,3 +56,8 @@ def test_rows_of_clauses_are_gathered_even_after_sorting(saved):
 def test_a_row_whose_text_was_edited_under_its_offsets_is_refused(saved):
     with pytest.raises(Refusal, match="Row 2: The clause is not what"):
         list(read_codings(saved("start,end,clause,text\n0,3,Ok.,So ok.")))
+
+
+def test_rows_of_one_review_that_contradict_each_other_are_refused(saved):
+    with pytest.raises(Refusal, match="Row 3: Its “rating” differs from row 2"):
+        list(read_codings(saved("rating,start,end,polarity,text\n1,0,3,a,Ok. Bad.\n2,4,8,b,Ok. Bad.")))

@@ -17,7 +17,9 @@ class Command(ImportCommand):
         parser.add_argument("--as-gold", action="store_true", help="take them as gold, not as coders' work")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        reading = read_codings_file(options["file"].name, open_reviews(options["file"], options["sheet"]))
+        reading = read_codings_file(
+            self.name_of(options["file"]), open_reviews(options["file"], options["sheet"])
+        )
         name, as_gold = options["study"], options["as_gold"]
         if Study.objects.filter(name__iexact=name.strip()).exists():
             report = import_codings(operator_of(name), reading, as_gold=as_gold)

@@ -27,7 +27,7 @@ class Command(ImportCommand):
         chosen = {
             role: options[role] for role in ("text", *ROLES, "rating_scale") if options[role] is not None
         }
-        reading = read_review_file(options["file"].name, table, guess_columns(table, chosen))
+        reading = read_review_file(self.name_of(options["file"]), table, guess_columns(table, chosen))
         operator = operator_of(options["study"], create_with=presets.DEFAULT)
         self.show(
             import_reviews(operator, reading, queue_for_coding=not options["no_queue"]), options["skipped"]
