@@ -12,7 +12,8 @@ from annotation.files.encoding import NOT_A_TABLE
 from annotation.files.rows import Row
 
 HEAD_ROWS = 50  # how far down the header may be
-LOOKS_LIKE_DATA = re.compile(r"\s*(?:[\d.,]+|\S+\s.*[.!])\s*", re.DOTALL)
+# A number, a sentence, or many words that are not a survey's question.
+LOOKS_LIKE_DATA = re.compile(r"[\d.,]+|\S+\s.*[.!]|(?:\S++\s++){8}[^?:]*", re.DOTALL)
 
 Line = tuple[int, list[str]]  # a row's number and cells
 
@@ -41,7 +42,7 @@ class Header:
         """A distinct name for each column, up to the last that has one."""
         if "\0" in "".join(self.cells):
             raise Refusal(NOT_A_TABLE)
-        if not self.known and any(LOOKS_LIKE_DATA.fullmatch(cell) for cell in self.cells):
+        if not self.known and any(LOOKS_LIKE_DATA.fullmatch(cell.strip()) for cell in self.cells):
             raise Refusal(
                 f"Row {self.number} holds data, not column names. "
                 "Add a row of names above it, such as “drug” and “review”."
@@ -65,10 +66,17 @@ def find_header(head: Iterable[Line]) -> Header | None:
         return None
     usual = median(_filled(cells) for _, cells in lines)
 
-    def rank(index: int) -> tuple[bool, int, int]:
-        cells = lines[index][1]
+    def rank(index: int) -> tuple[bool, int, bool, bool, int]:
+        number, cells = lines[index]
         known, filled = _known(cells), _filled(cells)
-        return known > 1 or filled >= usual / 2, known, filled if known else 0
+        if not known or any(cells == earlier for _, earlier in lines[:index]):
+            return filled >= usual / 2, 0, False, False, 0
+        # A title may hold a name too, as "Reviews, May" does, but no data comes straight after it.
+        leads_data = any(
+            below == number + 1 and not _known(row) for below, row in lines[index + 1 : index + 2]
+        )
+        names_text = names.find(cells, *names.TEXT, *names.SECTION) is not None
+        return known > 1 or filled >= usual / 2, known, names_text, leads_data, filled
 
     index = max(range(len(lines)), key=rank)
     number, cells = lines[index]

@@ -67,6 +67,12 @@ def test_however_it_was_saved_and_whatever_it_is_called_a_file_gives_the_same_ro
     assert cells(saved(content, "download")) == RECORDS
 
 
+@pytest.mark.parametrize("title", ["Reviews, May\n\n", "Reviews\n"])
+def test_a_title_that_holds_a_column_name_is_not_the_header(saved, title):
+    assert cells(saved(title + "review,date\nFine.,May\n")) == [{"review": "Fine.", "date": "May"}]
+    assert cells(saved(title + "review\nFine.\n")) == [{"review": "Fine."}]
+
+
 def test_what_was_passed_over_is_said(saved):
     path = saved({"Notes": [["May"]], "Data": [[], [None, "Title"], *([None, *row] for row in ROWS)]})
     table = open_table(path)
@@ -102,6 +108,7 @@ def test_columns_that_share_a_name_or_have_none_are_all_kept(saved):
         ("id,review\n1,Broken\nin two\n", "Row 3 has 1 cell"),
         ('id,review\n1,Fine\n2,"Never closed\n3,Fine\n', "Row 3 has a double quote"),
         ("Zolpidem,It works well.\nAspirin,It does not.\n", "Row 1 holds data"),
+        ("it helped me a lot but it made me sick\nfine\n", "Row 1 holds data"),
         ('{"text": "a"}\n\n{"text": "b",}\n', "Line 3 is not valid JSON"),
         ('[{"text": "a"},\n{"text": "b', "Record 2 is not valid JSON: unterminated string in line 2"),
         ('[{"text": "a"}', "cut short after record 1"),
