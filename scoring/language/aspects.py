@@ -21,9 +21,9 @@ ABOUT_A_DRUG = frozenset({"drug", "taking", "prescribed", "working", "side effec
 MAIN_SHARE = 0.3  # of a rule's votes need its cues to lie outside the clause's dependent parts
 
 # A clause gets votes for the aspects of its neighbours in its section, by their distance. That decides only
-# where its own cues are weak. Writers dwell on side effects, and seldom on a dose or a verdict.
+# where its own cues are weak. Writers dwell on what ails them, and seldom on a dose or a verdict.
 NEIGHBOURS = {-3: 0.1, -2: 0.2, -1: 0.5, 1: 0.2, 2: 0.1}
-PERSISTENCE = {"side_effects": 1.5, "dosage": 0.5, "overall": 0.5}
+PERSISTENCE = {"side_effects": 1.5, "condition": 1.5, "dosage": 0.5, "overall": 0.5}
 MID_SENTENCE = 2  # times the votes from earlier clauses, for one that continues a sentence
 POINTING_BACK = 1.5  # times all of them, for a clause whose subject is "it"
 

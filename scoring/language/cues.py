@@ -50,9 +50,9 @@ def _outermost(matches: list[Match]) -> Iterator[Match]:
     """Without those inside a longer phrase: "work out" is not about working."""
     idioms = sorted((match.words for match in matches if not match.classes <= FRAMES), key=len)
     longest = {word: len(words) for words in idioms for word in words}
-    return (
-        match for match in matches if any(longest.get(word, 0) <= len(match.words) for word in match.words)
-    )
+    for match in matches:
+        if any(longest.get(word, 0) <= len(match.words) for word in match.words):
+            yield match
 
 
 class Reader:
@@ -101,11 +101,8 @@ class Reader:
                 forms = {unit[1], STANDS_FOR.get(unit[1], unit[1])}
             elif kind := STANDS_FOR.get(lemma) or self._kind(index):
                 forms.add(kind)
-            skippable = (tag in SKIPPABLE_TAGS or word in HEDGES or "N" in forms) and word not in (
-                "no",
-                "not",
-            )
-            yield Term(index, forms, skippable)
+            slight = tag in SKIPPABLE_TAGS or word in HEDGES or "N" in forms
+            yield Term(index, forms, skippable=slight and word not in ("no", "not"))
 
     def _kind(self, index: int) -> str:
         tree = self.tree

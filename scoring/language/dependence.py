@@ -7,7 +7,7 @@ from scoring.language.grammar import PAUSES, WORDS, Predication, Sentence
 
 def main_predications(sentence: Sentence) -> Iterator[Predication]:
     inside = False  # a dependent clause, which a further verb with no subject continues
-    awaited = False
+    awaited = False  # by the predication before
     for predication in sentence.predications:
         if predication.has_subject or sentence.word(sentence.before(predication.verb)) in PAUSES:
             inside = False
@@ -28,24 +28,14 @@ def _opens_two(sentence: Sentence, predication: Predication) -> bool:
 
 
 def is_subordinate(sentence: Sentence, predication: Predication) -> bool:
-    """I stopped because it hurt. I know how bad it gets."""
+    """I stopped because it hurt. I know how bad it gets. I go on because in May it eases."""
     before = sentence.before(predication.start)
     if sentence.word(before) in WORDS["subordinator"]:
         return True
     for word in range(before, before - 5, -1) if predication.has_subject else ():
         if word in sentence.joining or sentence.tag(word).startswith(("VB", "MD")):
             break
-        if sentence.word(word) in (
-            "because",
-            "how",
-            "what",
-            "whatever",
-            "that",
-            "although",
-            "when",
-            "if",
-            "until",
-        ):
+        if sentence.word(word) in WORDS["opens from afar"]:
             return sentence.tag(word) != "DT"
     return False
 

@@ -137,7 +137,7 @@ class Sentence:
                 start = before
                 if before == floor > self.first and self._is_inverted(floor - 1):
                     continue
-            elif self._is_possessive(verb) or tag not in FINITE or before == floor - 1 >= self.first:
+            elif tag not in FINITE or before == floor - 1 >= self.first:
                 continue
             elif self.word(before) in WORDS["subject pronoun"]:
                 start = before
@@ -152,12 +152,6 @@ class Sentence:
         """Whether an auxiliary comes before its subject, as in "not only did I sleep"."""
         auxiliary = self.lemma(verb) in ("do", "have") or self.tag(verb) == "MD"
         return auxiliary and self.tag(self.before(verb)) in ("", "CC", ",")
-
-    def _is_possessive(self, verb: int) -> bool:
-        """The parser takes every "its" for "it's", even in "does its job"."""
-        tree = self.tree
-        its = self.word(verb - 1) == "it" and tree.text[tree.starts[verb] : tree.ends[verb]].lower() == "s"
-        return its and self.tag(verb - 2).startswith(("VB", "IN")) and self.tag(verb + 1) in ("NN", "JJS")
 
     def _subject_start(self, start: int, verb: int, floor: int) -> int:
         while start > floor and start - 1 not in self.joining and start <= self.tree.heads[start - 1] < verb:

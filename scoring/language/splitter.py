@@ -9,6 +9,7 @@ from itertools import pairwise
 from scoring.language.dependence import main_predications
 from scoring.language.grammar import ADVERBS, PAUSES, WORDS, Joint, Predication, Sentence
 
+BREAKS = PAUSES - {",", ":"}
 PLAIN_SUBJECTS = WORDS["subject pronoun"] | {"my"}  # no bad parse can invent these
 
 
@@ -38,7 +39,7 @@ def before_new_subject(sentence: Sentence, mains: list[Predication]) -> Iterator
             yield joint.opens
         elif sentence.word(main.start) in PLAIN_SUBJECTS and main.verb + 2 < sentence.stop:
             before = sentence.word(main.start - 1)
-            if before not in ("(", ":") and before != "had":
+            if before not in ("(", ":", "had"):  # not "I had my dose raised"
                 yield main.start - (before in ("now", "also"))
 
 
@@ -60,7 +61,7 @@ def after_fragment(sentence: Sentence, mains: list[Predication]) -> Iterator[int
 def before_advice(sentence: Sentence, mains: list[Predication]) -> Iterator[int]:
     """It stains, | so wear old clothes."""
     for joint in sentence.joints_between(mains[0].verb, sentence.stop):
-        command = sentence.tag(joint.after) == "VB" and joint.word in ("so", "-", "--", "–", "—", ";")
+        command = sentence.tag(joint.after) == "VB" and joint.word in BREAKS | {"so"}
         if command or sentence.word(joint.after) == "please":
             yield joint.opens
 
@@ -69,11 +70,7 @@ def at_semicolon(sentence: Sentence, mains: list[Predication]) -> Iterator[int]:
     """It worked; | had to stop, though."""
     for main in mains:
         before = sentence.before(main.start)
-        if (
-            sentence.word(before) in PAUSES - {",", ":"}
-            and before in sentence.joining
-            and before > sentence.first + 2
-        ):
+        if sentence.word(before) in BREAKS and before in sentence.joining and before > sentence.first + 2:
             yield before + 1
 
 
@@ -90,10 +87,8 @@ def _opening_joint(sentence: Sentence, floor: int, main: Predication) -> Joint |
     leads_up = adjacent or _is_fronted(sentence, joint.after)
     if len(joints) > 1 and (joint.word in (",", "then") if adjacent else not leads_up):
         earlier = joints[-2]
-        trails = sentence.word(earlier.after) in WORDS["trailing"] or sentence.tag(earlier.after) in (
-            "VBG",
-            "TO",
-        )
+        word, tag = sentence.word(earlier.after), sentence.tag(earlier.after)
+        trails = word in WORDS["trailing"] or tag in ("VBG", "TO")
         if _is_fronted(sentence, earlier.after) and not (trails and earlier.word == ","):
             return earlier
     return joint if adjacent or (leads_up and sentence.tag(joint.after) != "VBG") else None

@@ -39,7 +39,7 @@ def labels(coding):
 
 
 def test_each_review_that_is_not_blank_gets_a_line_in_order(analyze, tmp_path):
-    table = f"id;drug;condition;review\n7;Somnivex;Insomnia;{TEXT}\n8;Somnivex;;  \n9;;;<b>Cheap</b> & cheerful.\n"
+    table = f"id,drug,condition,review\n7,Somnivex,Insomnia,{TEXT}\n8,,,  \n9,,,Cheap &amp; cheerful.\n"
     first, second = analyze("reviews.csv", table)
     assert (first["id"], first["drug"], first["coder"], first["text"]) == ("7", "Somnivex", "rules", TEXT)
     assert labels(first) == [(0, 8, "effectiveness", "positive"), (9, 30, "side_effects", "negative")]
