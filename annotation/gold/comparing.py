@@ -67,7 +67,8 @@ def compare(review: Review, work: Work, earlier: Gold | None, *, names: bool) ->
     proposed = [clause for outcome in outcomes for clause in outcome.clauses]
     unsettled = [outcome.segment.start for outcome in outcomes if not outcome.settled]
     if earlier:
-        authors, readings, proposed = [*authors, EARLIER], [*readings, earlier.clauses], earlier.clauses
+        proposed = [_bare(clause) | _own_meta(earlier, clause) for clause in earlier.clauses]
+        authors, readings = [*authors, EARLIER], [*readings, list(map(_bare, proposed))]
 
     stretches = []
     for start, end, readings_here in align(readings):
@@ -80,7 +81,7 @@ def compare(review: Review, work: Work, earlier: Gold | None, *, names: bool) ->
             next(version for version in versions if version.clauses == bare).authors.append(author)
             remarks += _remarks(author, clauses)
         disputed = len(versions) > 1 if earlier else start in unsettled
-        proposal = [_bare(clause) for clause in proposed if start <= clause["start"] < end]
+        proposal = [clause for clause in proposed if start <= clause["start"] < end]
         stretches.append(Stretch(start, end, versions, remarks, proposal, disputed))
     return Comparison(authors, stretches)
 
@@ -93,6 +94,12 @@ def _bare(clause: Clause) -> Clause:
     """Without its meta, where a file may have put its coder's name or a scorer's answer."""
     start, end = span(clause)
     return {"start": start, "end": end, **answers(clause)}
+
+
+def _own_meta(gold: Gold, clause: Clause) -> Clause:
+    """An adjudicator's note and flag, to carry into the next decision."""
+    kept = {key: value for key, value in clause["meta"].items() if key in ("note", "unsure")}
+    return {"meta": kept} if kept and gold.method == Gold.Method.ADJUDICATED else {}
 
 
 def _remarks(author: int, clauses: list[Clause]) -> list[Remark]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.utils.crypto import salted_hmac
 
-from annotation.clauses import Span, answers, span
+from annotation.clauses import Clause, Span, answers, span
 from annotation.coding.checking import checked_clauses
 from annotation.errors import Conflict, Forbidden, Refusal
 from annotation.gold import examples, queue
@@ -57,6 +57,9 @@ def decide(
         reason=_checked_reason(reason),
         scheme_version=actor.study.scheme_version,
     )
+    previous = review.decisions.order_by("pk").last()
+    if previous and not gold.reason and _labels(previous) == _labels(gold):
+        gold.reason = previous.reason  # a decision that is confirmed keeps its reason
     if seen != standing(review, work):
         if review.gold and _repeats(gold, review.gold):
             return review.gold
@@ -115,10 +118,14 @@ def _repeats(new: Gold, old: Gold) -> bool:
     """A decision may be sent again when its acknowledgement was lost."""
 
     def content(gold: Gold) -> object:
-        clauses = [(span(each), answers(each), each.get("meta", {}).get("note")) for each in gold.clauses]
-        return gold.decided_by_id, gold.sources, gold.reason, clauses
+        notes = [clause.get("meta", {}).get("note") for clause in gold.clauses]
+        return gold.decided_by_id, gold.sources, gold.reason, _labels(gold), notes
 
     return content(new) == content(old)
+
+
+def _labels(gold: Gold) -> list[tuple[Span, Clause]]:
+    return [(span(clause), answers(clause)) for clause in gold.clauses]
 
 
 def _what_changed(review: Review) -> str:

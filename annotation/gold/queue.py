@@ -30,7 +30,7 @@ def disputes(member: Member, filters: Filters) -> QuerySet[Dispute]:
     for topic in filter(None, [filters.kind, filters.label]):
         found = found.filter(topics__contains=topics.line(topic))
     if filters.coder:
-        found = found.filter(Exists(_coded("review").filter(coder=filters.coder)))
+        found = found.filter(review__in=_coded().filter(coder=filters.coder).values("review"))
     return found.order_by("review_id") if member.can_adjudicate else found.none()
 
 
@@ -46,7 +46,9 @@ def impartial(member: Member, review: str) -> Q:
     selves = member.study.members.filter(
         Q(pk=member.pk) | Q(kind=Member.Kind.IMPORTED, name__iexact=member.name)
     )
-    return ~Q(Exists(_coded(review).filter(coder__in=list(selves.values_list("pk", flat=True)))))
+    coders = list(selves.filter(Exists(_coded().filter(coder=OuterRef("pk")))).values_list("pk", flat=True))
+    # Most adjudicators have coded nothing, and are spared a look-up for every row.
+    return ~Q(Exists(_coded().filter(review=OuterRef(review), coder__in=coders))) if coders else Q()
 
 
 def following(member: Member, filters: Filters, after: int = 0) -> int | None:
@@ -65,5 +67,5 @@ def take_in_hand(member: Member, dispute: Dispute) -> bool:
     return True
 
 
-def _coded(review: str) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(review=OuterRef(review), latest__isnull=False)
+def _coded() -> QuerySet[Assignment]:
+    return Assignment.objects.filter(latest__isnull=False)

@@ -47,7 +47,7 @@ class Dispute(models.Model):
     opened_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["study", "with_further_coder", "review"])]
+        indexes = [models.Index(fields=["study", "review", "with_further_coder"])]
 
 
 class Example(models.Model):

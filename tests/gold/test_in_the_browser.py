@@ -6,9 +6,10 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from annotation.gold.deciding import reopen
-from annotation.models import Stage
-from tests.gold.making import OTHER_READING, READING, UNSPLIT, bare, coded, decide
-from tests.making import clauses_of, code
+from annotation.models import Policy, Stage
+from annotation.scheme import Label, Question, Scheme
+from tests.gold.making import OTHER_READING, READING, UNSPLIT, bare, coded, configure, decide
+from tests.making import add_member, clauses_of, code
 
 LONG = "Took it for a month. |It works |but I wake up groggy. |Cheap, |and my doctor likes it. |💊 Try it."
 LABELS = ["dosage neutral", "effectiveness positive", "side_effects negative", "cost positive"]
@@ -29,7 +30,8 @@ def saved(page, review):
 
 def key_of(page, words):
     """The key on the current dispute's version that holds these words."""
-    return page.locator("[aria-current=true] .version", has_text=words).locator("kbd").inner_text().lower()
+    cap = page.locator("[aria-current=true] .version", has_text=words).locator("kbd").inner_text()
+    return cap.replace(" ", "+") if " " in cap else cap.lower()
 
 
 @pytest.fixture
@@ -66,6 +68,26 @@ def test_the_cursor_goes_from_dispute_to_dispute(adjudicator, two_disputes, page
     gold = saved(page, two_disputes)
     assert [each["meta"]["decision"][0] for each in gold.clauses] == list("uuaaau")
     assert (gold.clauses[2]["polarity"], gold.clauses[2]["meta"]["agreeing"]) == ("positive", [])
+
+
+def test_several_choices_and_many_coders_by_majority(manager, adjudicator, page_of):
+    study, text = manager.study, "Less pain, more naps."
+    labels = tuple(Label(name, name.title(), name[0]) for name in ("benefit", "harm", "cost"))
+    scheme = Scheme((Question("topics", "Topics", labels, kind="several"),))
+    study.scheme_versions.create(number=2, definition=scheme.to_json(), author=manager)
+    vars(study).pop("scheme_version", None)
+    configure(manager, coders_per_review=4, policy=Policy.MAJORITY)
+    choices = [["benefit"], ["benefit"], ["benefit", "harm"], ["benefit", "harm", "cost"]]
+    readings = {
+        add_member(study, f"coder {number}"): [{"start": 0, "end": len(text), "topics": topics}]
+        for number, topics in enumerate(choices)
+    }
+    review = coded(manager, readings, text)
+    page = opened(page_of(adjudicator), review)
+    expect(page.locator(".version")).to_have_count(3)
+    page.keyboard.press(key_of(page, "Cost"))
+    page.keyboard.press("c")
+    assert saved(page, review).clauses[0]["topics"] == ["benefit", "harm"]
 
 
 def test_a_decision_can_have_a_reason_and_become_an_example(adjudicator, disputed, page_of):
@@ -110,12 +132,14 @@ def test_the_slower_adjudicator_is_told_and_keeps_their_work(manager, adjudicato
 
 
 def test_a_stale_decision_is_confirmed_with_one_key(adjudicator, cai, disputed, page_of):
-    decide(adjudicator, disputed, READING, reason="A complaint")
+    noted = [READING[0], READING[1] | {"meta": {"note": "Mild counts"}}]
+    decide(adjudicator, disputed, noted, reason="A complaint")
     code(cai, disputed, OTHER_READING)
     page = opened(page_of(adjudicator), disputed)
     expect(page.locator(".clause[aria-current=true] .version[aria-pressed=true]")).to_contain_text("Earlier")
     gold = saved(page, disputed)
     assert (bare(gold.clauses), gold.reason, disputed.gold_stale) == (READING, "A complaint", False)
+    assert gold.clauses[1]["meta"]["note"] == "Mild counts"
 
 
 def test_a_unanimous_review_that_was_reopened_can_be_corrected(manager, adjudicator, cai, cleo, page_of):

@@ -41,11 +41,18 @@ function isDisputed(clause) {
   return open && stretches.some((stretch) => stretch.disputed && overlaps(stretch, clause));
 }
 
+/** A stretch's versions follow its last clause, or the cursor while that is in it and undecided. */
+function showsUnder(stretch, clause) {
+  const { current } = editor;
+  if (overlaps(stretch, current) && unanswered(scheme, current).length) return clause === current;
+  return clause.start < stretch.end && stretch.end <= clause.end;
+}
+
 function extra(clause) {
-  const ending = stretches.filter(({ end }) => clause.start < end && end <= clause.end);
+  const here = stretches.filter((stretch) => showsUnder(stretch, clause));
   const badge = el("span", { class: "badge teal" }, "Codebook example");
   const example = clause.meta?.example && el("p", { class: "remark" }, badge, "Every coder will see it, with your reason.");
-  const nodes = [example, ...ending.flatMap((stretch) => versions.draw(stretch))].filter(Boolean);
+  const nodes = [example, ...here.flatMap((stretch) => versions.draw(stretch))].filter(Boolean);
   return nodes.length ? el("div", {}, nodes) : null;
 }
 
@@ -126,6 +133,6 @@ parts.startAgain.addEventListener("click", () => {
 const draft = drafts.read(id);
 parts.restored.hidden = !draft;
 parts.outdated.hidden = !draft || draft.seen === seen;
-parts.reason.value = draft?.reason ?? parts.reason.defaultValue;
+parts.reason.value = draft?.reason ?? "";
 editor.open(review, scheme, draft?.clauses ?? proposal);
 showWhatIsLeft();

@@ -30,8 +30,10 @@ export class Versions {
     const { scheme, clauses } = this.editor;
     const now = reading(scheme, clauses.filter((clause) => overlaps(clause, stretch)));
     const cards = stretch.versions.map((version) => this.#card(stretch, version, reading(scheme, version.clauses) === now));
+    // What a majority settled stays out of the way until the cursor goes there.
+    const offered = cards.length > 1 && (stretch.disputed || overlaps(stretch, this.editor.current));
     return [
-      cards.length > 1 && el("div", { class: "versions", role: "group", "aria-label": "The versions to choose from" }, cards),
+      offered && el("div", { class: "versions", role: "group", "aria-label": "The versions to choose from" }, cards),
       ...stretch.remarks.map((remark) => this.#remark(stretch, remark)),
     ];
   }
@@ -56,7 +58,7 @@ export class Versions {
         el("span", { class: "chips" }, chips(clause).flat()),
       );
     const tick = taken && el("span", { class: "spacer", "aria-hidden": "true" }, "✓");
-    const who = new Intl.ListFormat("en-GB").format(version.authors.map((author) => this.authors[author]));
+    const who = version.authors.map((author) => this.authors[author]).join(", ");
     return el(
       "button",
       { type: "button", class: "version", "aria-pressed": String(taken), onclick: () => this.take(version) },
