@@ -23,14 +23,14 @@ negation
 - It hardly reduces the swelling.
 - I don't think it works.
 + It works without making me drowsy.
-+ I have never felt better.
++ My knees have never felt better.
 - I never had migraines until I took this.
 - Nothing helped.
-+ I have nothing bad to say.
++ I have nothing bad to tell you.
 - I can't sleep.
 - I can no longer concentrate.
-+ The side effects were not that bad.
-+ I am no longer depressed.
++ The hiccups were not that bad.
++ Grandpa is no longer depressed.
 - The rash never went away.
 
 idioms
@@ -56,7 +56,7 @@ spelling
 - It didnt work.
 - it does'nt help
 + Its been wonderfull.
-- THIS STUFF DOES NOT WORK
+- THIS SYRUP DOES NOT WORK
 
 pronouns
 + I had a rash at first, |but it stopped.
@@ -72,18 +72,18 @@ stopping, returning and worsening
 - It made my anxiety worse.
 + The tremor is gone.
 + I am less anxious and irritable.
-+ The benefits outweigh the side effects.
-+ The side effects were mild.
-- I had a mild headache.
++ The benefits outweigh the burping.
++ The hiccups were mild.
+- I had a mild toothache.
 + It took the ache away.
 
 quantities
 - I gained twenty pounds.
-+ My blood pressure went down.
++ Her blood pressure went right down.
 - It raised my cholesterol.
 + I have more energy.
 - My sex drive dropped.
-- I am losing my hair.
+- He is losing his hair.
 + I have no cravings.
 + I can finally sleep.
 + Went from a bmi of 33 to 31.
@@ -94,7 +94,7 @@ prices and marks
 - A month's supply is $340.
 + I only pay $4.
 - The price doubled.
-- My insurance does not cover it.
+- Our new plan does not cover it.
 - I cannot afford it.
 + My insurance covers it.
 + I give it 9 out of 10.

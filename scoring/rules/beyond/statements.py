@@ -109,7 +109,7 @@ def contrast(head: Phrase, child: Phrase, relation: str) -> Phrase:
 def main_statement(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """An opinion in the main statement outweighs its circumstances: “I feel great after years of pain”."""
     is_circumstance = relation in ("circumstance", "advcl", "vmod") or relation.startswith("prep")
-    return head if is_circumstance and head.firm else None
+    return head if is_circumstance and head.firm and child.value else None
 
 
 @link_rule("Outweighing", "dobj")
@@ -132,9 +132,10 @@ def feelings(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     return head if head.firm and head.value < 0 else None
 
 
-@link_rule("Light words")
+@link_rule("Hints and neutral words")
 def light_words(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
-    """A word with little meaning takes that of its dependent: “seems to be fading”, “energy level”."""
+    """An opinion outweighs a hint, and a neutral word takes its dependent's kind: “energy level”."""
     if head.firm:
-        return None if child.firm else head
-    return head.taking(child) if relation in COMPLETING else head.scoring(head.taking(child).value)
+        return head if child.value and not child.firm else None
+    result = head.taking(child) if relation in COMPLETING else head.scoring(head.taking(child).value)
+    return result if head.value or result.classes != head.classes else None
