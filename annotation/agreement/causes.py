@@ -111,9 +111,8 @@ class Trends:
     def over_time(self) -> list[Group]:
         """Equal runs of reviews, in order of completion. Nothing, if there would be only one."""
         fair = self.sample.fair
-        completed = dict(
-            self.sample.study.reviews.exclude(completed_at=None).values_list("pk", "completed_at")
-        )
+        times = self.sample.study.reviews.exclude(completed_at=None).values_list("pk", "completed_at")
+        completed = {id: time for id, time in times if time}
         ids = sorted(fair.ids.tolist(), key=lambda id: (completed[id], id))
         periods = min(len(ids) // FEW_REVIEWS, MOST_PERIODS)
         groups = []

@@ -48,7 +48,7 @@ def infer_question(name: str, answers: Sequence[Answer]) -> tuple[Question, list
     several = any(isinstance(key, tuple) for key in listed)
     typed = [label for labels in listed.values() for label in labels]
     spelling = Spellings()
-    label_of = {label: spelling[_without_full_stop(label)] for label in typed if not _is_missing(label)}
+    label_of = {label: spelling[_plain(label)] for label in typed if not _is_missing(label)}
     numbers = _numbers(
         {key: each for key, each in label_of.items() if each.lower() not in MISSING_AMONG_NUMBERS}
     )
@@ -81,8 +81,9 @@ def _is_missing(label: str) -> bool:
     return label.strip().casefold() in MISSING or bool(SPREADSHEET_ERROR.fullmatch(label))
 
 
-def _without_full_stop(label: str) -> str:
-    return label.rstrip(". ") or label
+def _plain(label: str) -> str:
+    """In ordinary letters, and without a closing full stop."""
+    return unicodedata.normalize("NFKC", label.rstrip(". ") or label)
 
 
 def _numbers(labels: dict[str, str]) -> dict[str, str]:

@@ -16,7 +16,7 @@ from annotation.stats.confusion import Confusion
 from annotation.stats.report import Agreement
 
 PER_PAGE = 25
-NOTHING = Label("", "Nothing in its place")
+NOTHING = Label("", "Nothing", symbol="∅")
 
 
 @study_view(Role.ADJUDICATOR)
@@ -87,7 +87,7 @@ def clauses(request: HttpRequest, member: Member) -> HttpResponse:
     units = confusion.units(row, column, ordered=bool(pair) and "either" not in request.GET).tolist()
     page = Paginator(units, PER_PAGE).get_page(request.GET.get("page"))
     shown = passages.labelled(member, sample, comparison, list(page))
-    cell = {"question": question, "row": sides[row], "column": sides[column], "pair": pair}
+    cell = {"question": question, "row": sides[row], "column": sides[column]}
     return _page(request, "clauses", len(comparison), tab="labels", page=page, passages=shown, **cell)
 
 
