@@ -55,6 +55,6 @@ def test_adjudicators_add_and_remove_examples(manager, adjudicator, cai, cleo, c
 
 def test_a_coder_sees_the_clause_and_its_reason_but_not_the_rest(adjudicator, cora, disputed, client_of):
     decide(adjudicator, disputed, READING, reason="Mild <i>counts</i>", example_spans=[GROGGY])
-    page = client_of(cora).get(reverse("codebook_examples", args=[cora.study_id])).text
+    page = client_of(cora).post(reverse("codebook_examples", args=[cora.study_id])).json()["html"]
     assert all(words in page for words in ("but I wake up groggy.", "Negative", "Mild &lt;i&gt;counts"))
     assert "It works" not in page and "Remove" not in page
