@@ -65,7 +65,7 @@ def test_kept_clauses_are_labelled_afresh(analyze):
     assert (clause["end"], kept["coder"]) == (30, "rules")
     assert clause["aspect"] != "cost"
     assert len(uncut["clauses"]) == 2
-    assert "no clauses to keep, which are split as usual: 1" in analyze.messages
+    assert "no clauses to keep, so the review is split as usual (1 of 2)" in analyze.messages
     assert [len(coding["clauses"]) for coding in analyze("coded.jsonl", lines)] == [2, 2]
 
 

@@ -1,5 +1,6 @@
 import sys
 from argparse import ArgumentParser
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -44,16 +45,19 @@ class Command(BaseCommand):
             return (review for _, review in read(table, columns) if isinstance(review, Record))
 
         # Reading the file once beforehand gives the bar its end, and refuses a bad row before any output.
-        total = uncut = 0
+        total = 0
+        notes: Counter[str] = Counter()
         for review in reviews():
             total += 1
-            uncut += not review.clauses
+            notes.update(review.notes)
+            if keep_clauses and not review.clauses:
+                notes["There are no clauses to keep, so the review is split as usual"] += 1
         if not total:
             raise Refusal(f"{file.name} holds no review text.")
         say = partial(print, file=sys.stderr)
         say(columns.describe(), *table.notes)
-        if keep_clauses and uncut:
-            say(f"Reviews with no clauses to keep, which are split as usual: {uncut:,}.")
+        for note, count in notes.items():
+            say(f"{note} ({count:,} of {total:,}).")
 
         processes = max(1, min(cpu_count(), MOST_PROCESSES, total // REVIEWS_PER_PROCESS))
         codings = Analysis(scorer.name, keep_clauses, explain).run(reviews(), processes)
