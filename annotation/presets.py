@@ -38,9 +38,11 @@ POLARITY = Question(
     ),
     labels=(
         Label("negative", "Negative", "1", "red", "−",
-              "A complaint or unwelcome fact: being ill, no relief, any side effect however mild, a high price."),
+              "A complaint or unwelcome fact: being ill, no relief, any side effect however mild, "
+              "a high price."),
         Label("neutral", "Neutral", "2", "grey", "○",
-              "A bare fact such as a dose, a question, hope, guess or plain advice, or good and bad in balance."),
+              "A bare fact such as a dose, a question, hope, guess or plain advice, or good and bad "
+              "in balance."),
         Label("positive", "Positive", "3", "green", "+",
               "Praise or a welcome fact: relief, side effects absent or gone, a low price."),
     ),
@@ -60,4 +62,36 @@ DEFAULT = Scheme(
     ),
 )
 
-PRESETS = {"Aspect and polarity of clauses": DEFAULT}
+# The five categories of Khoo et al., "Sentence Categorization of Consumer Drug Reviews to Identify Efficacy
+# and Side Effect Information". The paper lists points on which its coders wavered; the rulings here are ours.
+CATEGORY = Question(
+    name="category",
+    title="Category",
+    kind="several",
+    guidance="Choose all that apply. A sentence can be good and bad news at once, or fit none of them.",
+    labels=(
+        Label("history", "Patient history", "h", "violet", "●",
+              "The writer's illness or its symptoms, including the diagnosis."),
+        Label("positive", "Effective or positive", "e", "green", "+",
+              "The drug works, or the writer speaks well of it. A welcome side effect goes here."),
+        Label("negative", "Negative", "n", "red", "−",
+              "Any complaint about the drug other than a named side effect, such as failing to work, or "
+              "side effects in general."),
+        Label("side_effect", "Side effect", "s", "orange", "▲",
+              "Names at least one unwanted effect of the drug. Withdrawal symptoms and interactions count."),
+        Label("other_drug", "Not on this drug", "o", "grey", "◇",
+              "Is about a different medicine, such as one taken before. No other category can go with it.",
+              exclusive=True),
+    ),
+)  # fmt: skip
+
+KHOO = Scheme(
+    questions=(CATEGORY,),
+    unit="sentence",
+    guidance="Keep each sentence whole, however long. Split only where one ends without a full stop.",
+)
+
+PRESETS = {
+    "Aspect and polarity of clauses": DEFAULT,
+    "Five categories of sentences, several to a sentence (Khoo et al.)": KHOO,
+}

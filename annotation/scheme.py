@@ -41,6 +41,15 @@ class Question(msgspec.Struct, frozen=True):
     def label(self, value: str) -> Label:
         return next(label for label in self.labels if label.value == value)
 
+    def chosen(self, clause: Clause) -> list[Label]:
+        """The labels that the clause has for this question."""
+        answer = clause.get(self.name)
+        return [
+            label
+            for label in self.labels
+            if label.value in (answer if isinstance(answer, list) else [answer])
+        ]
+
     def checked(self, answer: object) -> str | list[str]:
         """The answer in its stored form: several choices are in the scheme's order."""
         if answer is None:

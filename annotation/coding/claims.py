@@ -33,12 +33,12 @@ def claim(coder: Member) -> list[Assignment]:
         held, place = routing.held_by(coder)
         if coder.in_training:
             coder.refresh_from_db(fields=["trained"])  # they may have passed a moment ago
-        if not coder.in_training:
-            held += islice(_take_work(coder, place, now), max(MOST_CLAIMS - len(held), 0))
-        elif not held and (review_id := rounds.next_in_training(coder)):
+        if coder.in_training and not held and (review_id := rounds.next_in_training(coder)):
             # One at a time, since the feedback on each comes before the next.
             _hold(coder, review_id, Purpose.TRAINING)
             held.append(review_id)
+        if not coder.in_training:
+            held += islice(_take_work(coder, place, now), max(MOST_CLAIMS - len(held), 0))
         mine = coder.assignments.filter(state=State.CLAIMED)
         mine.update(expires_at=now + CLAIM_LIFE)
         claims = {each.review_id: each for each in mine.select_related("review__suggestion", "review__batch")}

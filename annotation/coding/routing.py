@@ -35,7 +35,9 @@ NEXT_FREE = """
     )
     ORDER BY batch_id, "key" LIMIT 1
 """
-TAKE_SEAT = "UPDATE annotation_review SET open_seats = open_seats - 1 WHERE id = %(review)s AND open_seats > 0"
+TAKE_SEAT = (
+    "UPDATE annotation_review SET open_seats = open_seats - 1 WHERE id = %(review)s AND open_seats > 0"
+)
 HELD = """
     SELECT review_id, purpose, batch_id, "key"
     FROM annotation_assignment held JOIN annotation_review review ON review.id = review_id

@@ -40,7 +40,9 @@ class Batch(models.Model):
     created_by = models.ForeignKey(Member, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
     closed_at = models.DateTimeField(null=True)
-    taken_back = models.PositiveIntegerField(default=0)  # reviews that left the batch before anyone began them
+    taken_back = models.PositiveIntegerField(
+        default=0
+    )  # reviews that left the batch before anyone began them
 
 
 class Review(models.Model):

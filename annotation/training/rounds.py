@@ -67,7 +67,9 @@ def verdicts(review: Review, coding: Coding, gold: Gold) -> list[marking.Verdict
 
 def _finish(current: Round) -> None:
     coder = current.coder
-    current.percent = marking.percent(**current.marks.aggregate(earned=Sum("earned"), possible=Sum("possible")))
+    current.percent = marking.percent(
+        **current.marks.aggregate(earned=Sum("earned"), possible=Sum("possible"))
+    )
     current.passed = current.percent >= coder.study.pass_percent
     current.save()
     if current.passed:

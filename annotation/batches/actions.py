@@ -1,0 +1,124 @@
+"""Drawing, changing and closing batches."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotation.batches import sampling
+from annotation.batches.queueing import by_assistance, candidates, queue, unbegun
+from annotation.batches.sharing import share_out
+from annotation.coding.claims import take_turn
+from annotation.errors import Refusal
+from annotation.models import Assignment, Batch, Member, Review, Role, Stage, Study
+
+GROUPS_RECORDED = 50
+
+
+@dataclass(frozen=True)
+class Draw:
+    size: int | None = None  # None takes everything
+    by: str = ""  # "drug", "condition" or "rating", to stratify
+    equally: bool = False
+    take_back: bool = False  # first closes the batches that hold whole imports
+
+
+def whole_imports(study: Study) -> QuerySet[Batch]:
+    return study.batches.filter(method=Batch.Method.ALL, closed_at=None)
+
+
+@transaction.atomic
+def draw_batch(actor: Member, batch: Batch, draw: Draw, team: Sequence[Member] = ()) -> Batch:
+    """Queues a sample as this new batch, and shares it out if the team has more people than it needs."""
+    actor.require(Role.MANAGER)
+    take_turn(actor)
+    if draw.take_back:
+        for earlier in whole_imports(actor.study):
+            close(actor, earlier)
+    review_ids = candidates(actor.study)
+    if not review_ids:
+        raise Refusal("There are no reviews left to draw from. Import more, or close a batch to free some.")
+    if draw.size:
+        review_ids = _sample(batch, draw, draw.size, _items(actor.study, set(review_ids), draw.by))
+    queue(actor, batch, review_ids)
+    if len(team) > batch.coders > 1:
+        share_out(actor, batch, team)
+    return batch
+
+
+@transaction.atomic
+def change(
+    actor: Member, batch: Batch, *, name: str, unassisted_percent: int, boundaries_locked: bool
+) -> None:
+    """A new unassisted share applies to reviews that nobody has begun, so a review's coders start alike."""
+    actor.require(Role.MANAGER)
+    take_turn(actor)
+    if unassisted_percent != batch.unassisted_percent:
+        batch.unassisted_percent = unassisted_percent
+        review_ids = sorted(unbegun(batch).values_list("pk", flat=True))
+        random.Random(batch.seed).shuffle(review_ids)
+        for assisted, chunk in by_assistance(batch, review_ids):
+            Review.objects.filter(pk__in=chunk).exclude(assisted=assisted).update(assisted=assisted)
+    batch.name, batch.boundaries_locked = name, boundaries_locked
+    batch.save(update_fields=["name", "unassisted_percent", "boundaries_locked"])
+    actor.log("changed a batch", batch=batch.pk, unassisted=unassisted_percent, locked=boundaries_locked)
+
+
+@transaction.atomic
+def close(actor: Member, batch: Batch) -> int:
+    """Takes back the reviews that nobody has begun, and says how many. The rest stay, to be finished."""
+    actor.require(Role.MANAGER)
+    take_turn(actor)
+    kept = Assignment.objects.filter(state=Assignment.State.RESERVED, coder__in=actor.study.members.all())
+    kept.filter(review__in=unbegun(batch)).delete()
+    taken = unbegun(batch).update(batch=None, assisted=None, stage=Stage.POOL, coders_needed=0, open_seats=0)
+    batch.taken_back += taken
+    batch.closed_at = timezone.now()
+    batch.save(update_fields=["taken_back", "closed_at"])
+    actor.log("closed a batch", batch=batch.pk, taken_back=taken)
+    return taken
+
+
+def _items(study: Study, review_ids: set[int], by: str) -> list[sampling.Item]:
+    columns = {"": [], "rating": ["rating", "rating_scale"]}.get(by, [by])
+    rows = study.reviews.filter(stage=Stage.POOL).values_list("pk", "text_key", *columns)
+    group = _rating_group if by == "rating" else _name_group
+    return [sampling.Item(pk, key, group(*values)) for pk, key, *values in rows if pk in review_ids]
+
+
+def _name_group(name: str = "") -> str:
+    return " ".join(name.split()).capitalize() or "Not given"
+
+
+def _rating_group(rating: float | None, scale: float | None) -> str:
+    if rating is None:
+        return "Not given"
+    return f"{int(rating + 0.5)} of {scale:g}" if scale else str(int(rating + 0.5))
+
+
+def _sample(batch: Batch, draw: Draw, size: int, items: list[sampling.Item]) -> list[int]:
+    """Draws from the items, and records on the batch how."""
+    if size > len(items):
+        raise Refusal(
+            f"Only {len(items):,} different reviews are free to draw from. Ask for that many or fewer."
+        )
+    batch.method, batch.details = Batch.Method.RANDOM, {"size": size, "drawn_from": len(items)}
+    if not draw.by:
+        return [item.id for item in sampling.at_random(items, size, batch.seed)]
+    groups = Counter(item.group for item in items)
+    if len(groups) == 1:
+        raise Refusal(f"These reviews do not differ by {draw.by}. Draw them at random instead.")
+    chosen = (sampling.equally if draw.equally else sampling.in_proportion)(items, size, batch.seed)
+    drawn = Counter(item.group for item in chosen)
+    batch.method = Batch.Method.STRATIFIED
+    batch.details |= {
+        "by": draw.by,
+        "equally": draw.equally,
+        "groups": len(groups),
+        "largest": [[name, count, drawn[name]] for name, count in groups.most_common(GROUPS_RECORDED)],
+    }
+    return [item.id for item in chosen]

@@ -1,0 +1,62 @@
+from datetime import timedelta
+
+from django.urls import reverse
+from django.utils import timezone
+
+from annotation.coding.claims import claim
+from annotation.dashboard.coders import coders
+from annotation.dashboard.pace import pace
+from annotation.models import Batch, Coding
+from annotation.training.actions import set_up
+from tests.making import MIXED, add_review, clauses_of, code
+from tests.routing.working import numbered, skip, work
+
+
+def test_ten_reviews_with_only_suggestions_are_none_of_ten_done(manager, study, client_of):
+    numbered(manager, 10)
+    client = client_of(manager)
+    assert "0 <small>of 10</small>" in client.get(reverse("dashboard", args=[study.pk])).text
+    assert "0 of 10" in client.get(reverse("batches", args=[study.pk])).text
+    assert (pace(study).remaining, pace(study).finish) == (20, None)
+
+
+def test_the_finish_follows_the_pace_since_work_began(manager, study, cai):
+    numbered(manager, 10)
+    work(cai, most=4)
+    Coding.objects.update(created_at=timezone.now() - timedelta(days=2))
+    work(cai, most=2)
+    found = pace(study)
+    assert [count for _, count in found.days[-4:]] == [0, 4, 0, 2]
+    assert (found.per_day, found.remaining) == (2, 14)
+    assert found.finish == timezone.localdate() + timedelta(days=7)
+
+
+def test_each_coder_has_their_counts_and_time(manager, study, cai, cleo):
+    numbered(manager, 10)
+    work(cai, most=3), skip(claim(cai)[0])
+    busy, idle = coders(study)
+    assert (busy.states["submitted"], busy.states["skipped"], busy.holding) == (3, 1, 1)
+    assert (busy.seconds_per_clause, idle.seconds_per_clause) == (5, None)
+
+
+def test_changes_to_suggestions_are_counted_on_assisted_reviews_only(manager, study, cai):
+    code(cai, add_review(manager, source_id="1"), clauses_of(MIXED, "overall positive", "cost negative"))
+    code(cai, add_review(manager, source_id="2"), clauses_of(MIXED.replace("|", "")))
+    plain = add_review(manager, source_id="3", batch=Batch(name="Plain", unassisted_percent=100))
+    code(cai, plain, clauses_of(MIXED, "cost positive", "cost negative"))
+    (coder,) = coders(study)
+    assert (coder.suggested, coder.recut_share, coder.relabelled_share) == (4, 0.5, 0.5)
+
+
+def test_training_and_revisions_are_not_progress(manager, study, adjudicator, cai):
+    (review,) = numbered(manager, 1)
+    work(manager), work(adjudicator)
+    code(manager, review, review.codings.first().clauses)
+    set_up(manager, training_reviews=1, pass_percent=0, check_percent=0)
+    assert len(work(cai)) == 1
+    assert pace(study).days[-1][1] == 2
+    assert {each.member.name: each.states["submitted"] for each in coders(study)} == {
+        "ada": 1,
+        "cai": 0,
+        "mia": 1,
+    }
