@@ -43,6 +43,7 @@ def test_any_encoding_and_separator_gives_the_same_rows(saved, charset, separato
 
 @pytest.mark.parametrize("charset", ["utf-8", "utf-16", "cp1252"])
 def test_the_encoding_is_found_though_its_only_sign_comes_late(saved, monkeypatch, charset):
+    monkeypatch.setattr(encoding, "BLOCK_BYTES", 2)
     monkeypatch.setattr(encoding, "SAMPLE_BYTES", 200)
     path = saved("review\n" + "Fine.\n" * 500 + "Costs €5\n", encoding=charset)
     assert cells(path)[-1] == {"review": "Costs €5"}
