@@ -1,4 +1,4 @@
-"""The coding screen on a served site, beside the best of Label Studio, doccano and Potato: see docs/coding.md."""
+"""The coding screen on a served site, beside the best of Label Studio, doccano and Potato."""
 
 import json
 import shutil
@@ -67,7 +67,8 @@ def _wait_for_quiet(site: Site) -> None:
 
 
 def _timing(name: str, milliseconds: list[float], at_most: float | None = None, note: str = "") -> Figure:
-    spread = f"median of {len(milliseconds)}; 95th percentile {quantiles(milliseconds, n=20, method='inclusive')[-1]:.0f}"
+    slow = quantiles(milliseconds, n=20, method="inclusive")[-1]
+    spread = f"median of {len(milliseconds)}; 95th percentile {slow:.0f}"
     return Figure(name, median(milliseconds), "ms", at_most=at_most, note=spread + note)
 
 
@@ -156,7 +157,9 @@ def _inputs(site: Site, url: str, coder: Json, data: Path | None) -> Iterator[Fi
     ]
     if reached:
         keys, clauses = map(sum, zip(*reached, strict=True))
-        note = f"{clauses:,} clauses of {len(reached)} reviews; {len(real) - len(reached)} more need a split inside a word"
+        note = (
+            f"{clauses:,} clauses, in the {len(reached)} of {len(real)} reviews with no split inside a word"
+        )
         yield Figure("Real suggestions to the reference labels", keys / clauses, "keys a clause", note=note)
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotation.clauses import span
 from annotation.coding import claims
 from annotation.coding.checking import checked_clauses, checked_draft
-from annotation.coding.recording import record
+from annotation.coding.recording import record_locked
 from annotation.coding.shown import boundaries_locked, standing_clauses
 from annotation.errors import Conflict, Refusal
 from annotation.gold.settling import lock, settle
@@ -81,7 +81,7 @@ def submit(coder: Member, assignment_id: int, work: Submission) -> Assignment:
         submission=work.submission,
         seconds=work.seconds,
     )
-    record([coding])
+    record_locked([coding], [assignment.review], [assignment])
     if assignment.purpose != Assignment.Purpose.WORK:
         rounds.mark(assignment)
     return assignment
@@ -98,21 +98,22 @@ def skip(coder: Member, assignment_id: int, work: Skip) -> Assignment:
     assignment.skip_reason = " ".join(work.reason.replace("\0", "").split())
     if not assignment.skip_reason:
         raise Refusal("Say why you are skipping this review.")
-    reviews = lock([assignment.review_id])
     assignment.state, assignment.expires_at = State.SKIPPED, None
     assignment.save(update_fields=["state", "expires_at", "skip_reason"])
-    settle(reviews)
+    settle([assignment.review])
     return assignment
 
 
 def _own(coder: Member, assignment_id: int) -> Assignment:
+    """The coder's assignment, with its review locked."""
     coder.require(Role.CODER)
     claims.take_turn(coder)
-    shown = coder.assignments.exclude(state=State.RESERVED).select_related("review__batch", "latest")
-    try:
-        return shown.get(pk=assignment_id)
-    except Assignment.DoesNotExist:
-        raise Refusal("This review is not one of yours.") from None
+    assignment = Assignment.objects.filter(pk=assignment_id).first()
+    if assignment is None or assignment.coder_id != coder.pk or assignment.state == State.RESERVED:
+        raise Refusal("This review is not one of yours.")
+    [assignment.review] = lock([assignment.review_id])
+    assignment.review.study = coder.study  # already read, with its scheme
+    return assignment
 
 
 def _require_current(assignment: Assignment, work: Work) -> None:

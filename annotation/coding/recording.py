@@ -1,11 +1,11 @@
 """Storing codings, whether from the editor or from a file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 
 from annotation.gold.settling import lock, settle
-from annotation.models import Assignment, Coding, Exposure
+from annotation.models import Assignment, Coding, Exposure, Review
 
 
 @transaction.atomic
@@ -14,12 +14,18 @@ def record(codings: Sequence[Coding]) -> None:
 
     The caller has checked permission and the clauses, and passes one `chunks` list at most.
     """
-    reviews = {review.pk: review for review in lock({coding.review_id for coding in codings})}
+    reviews = lock({coding.review_id for coding in codings})
     earlier = Assignment.objects.filter(review__in=reviews).select_related("latest").defer("latest__clauses")
+    record_locked(codings, reviews, earlier)
+
+
+def record_locked(codings: Sequence[Coding], locked: Sequence[Review], earlier: Iterable[Assignment]) -> None:
+    """The same, for a caller who has locked the reviews and read these coders' assignments to them."""
+    reviews = {review.pk: review for review in locked}
     assignments = {(each.review_id, each.coder_id): each for each in earlier}
     seen = Exposure.objects.filter(
-        member__in={coding.coder_id for coding in codings},
-        text_key__in={review.text_key for review in reviews.values()},
+        member_id__in={coding.coder_id for coding in codings},
+        text_key__in={review.text_key for review in locked},
     )
     exposed = set(seen.values_list("member_id", "text_key"))
 
@@ -44,4 +50,4 @@ def record(codings: Sequence[Coding]) -> None:
         unique_fields=["review", "coder"],
         update_fields=["latest", "independent", "state", "draft", "expires_at"],
     )
-    settle(list(reviews.values()))
+    settle(locked)

@@ -67,7 +67,9 @@ def my_codings(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "coding/my_codings.html", {"page": page, "assignments": rows, "words": words})
 
 
-def _finished(member: Member, states: Sequence[str] = (State.SUBMITTED, State.SKIPPED)) -> QuerySet[Assignment]:
+def _finished(
+    member: Member, states: Sequence[str] = (State.SUBMITTED, State.SKIPPED)
+) -> QuerySet[Assignment]:
     """The newest first. Hidden checks are among them, as any other review."""
     purposes = [Assignment.Purpose.WORK, Assignment.Purpose.CHECK]
     finished = member.assignments.filter(state__in=states, purpose__in=purposes)

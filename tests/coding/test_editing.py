@@ -40,6 +40,7 @@ def test_a_clause_with_no_polarity_stops_the_submission_and_is_shown(manager, ca
     screen.press("ArrowDown s 1 ArrowDown Enter")
     expect(screen.current).to_contain_text(FIRST)
     expect(screen.current).to_be_focused()
+    expect(screen.current).to_have_accessible_name("1 of 2: It works. Aspect: Overall. Polarity: not chosen")
     expect(screen.page.get_by_text("This clause still needs its polarity.")).to_be_visible()
     screen.says("Saved")
     assert not Coding.objects.exists()
@@ -184,11 +185,14 @@ def test_a_merge_across_a_line_break_keeps_the_text_exact(manager, cai, screen_o
 
 
 def test_sections_are_named_terms_are_marked_and_markup_stays_text(manager, cai, screen_of):
-    sections = [{"name": "Benefits", "start": 0, "end": 10}, {"name": "<i>Harms</i>", "start": 11, "end": 39}]
+    sections = [
+        {"name": "mainBenefits", "start": 0, "end": 10},
+        {"name": "<i>Harms</i>", "start": 11, "end": 39},
+    ]
     add_review(manager, "Less pain.\n|<img src=x> </script> a rash", sections=sections, drug="<b>Somnex</b>")
     Suggestion.objects.update(terms=[[5, 9]])
     screen = screen_of(cai)
-    expect(screen.page.locator(".section-name")).to_have_text(["Benefits", "<i>Harms</i>"])
+    expect(screen.page.locator(".section-name")).to_have_text(["main Benefits", "<i>Harms</i>"])
     expect(screen.page.locator(".term")).to_have_text(["pain"])
     expect(screen.page.locator(".sheet")).to_contain_text("<b>Somnex</b>")
     expect(screen.texts.last).to_contain_text("<img src=x> </script> a rash")

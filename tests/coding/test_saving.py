@@ -75,6 +75,14 @@ def test_with_the_server_down_the_next_review_shows_and_both_are_sent_later(mana
     screen.shows(Review.objects.get(codings=None).text)
 
 
+def test_a_browser_whose_storage_is_full_still_saves(manager, cai, screen_of):
+    add_review(manager)
+    screen = screen_of(cai)
+    screen.page.evaluate("void (localStorage.x = 'x'.repeat(5 * 2 ** 20 - 10))")
+    screen.submit("3 1")
+    assert polarities() == [["positive", "negative"]]
+
+
 def test_a_lost_acknowledgement_still_makes_one_coding(manager, cai, screen_of):
     add_review(manager)
     screen = screen_of(cai)

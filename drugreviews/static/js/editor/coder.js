@@ -5,7 +5,7 @@ import { Editor } from "./editor.js";
 import { post } from "./http.js";
 import { Outbox } from "./outbox.js";
 import { openingClauses, withUnsent } from "./resuming.js";
-import { showStatus } from "./status.js";
+import { showEmpty, showSaving, showTask } from "./status.js";
 import { Stopwatch } from "./stopwatch.js";
 
 const DRAFT_DELAY_MS = 1000;
@@ -122,19 +122,11 @@ function refresh() {
     const refused = outbox.entries.some(({ assignment }) => assignment === previous);
     return refused && !setup.queue ? location.reload() : location.assign(urls.then);
   }
-  showStatus(parts, { outbox, urls, onScreen: task?.refused });
-  parts.training.hidden = !task?.training;
-  parts.resumed.hidden = !(task?.refused || (task?.draft && task.submitted));
-  parts.refusal.textContent = task?.refused?.refusal ?? "";
-  parts.empty.hidden = Boolean(task);
-  if (task) return;
-  const { title, reason, wait, link } = (!unsent && empty) || { title: unsent ? "Saving your work" : "Fetching the next review", wait: true };
-  for (const [part, words] of [[parts.emptyTitle, title], [parts.emptyReason, reason ?? ""], [parts.emptyLink, link?.text ?? ""]]) {
-    if (part.textContent !== words) part.textContent = words;
-  }
-  Object.assign(parts.emptyLink, { hidden: !link, href: link?.url ?? "" });
-  parts.empty.classList.toggle("waiting", wait);
-  if (!unsent) asking ??= setTimeout(askForMore, !empty ? 0 : wait ? SOON_MS : LATER_MS);
+  showSaving(parts, outbox, task, urls);
+  showTask(parts, task);
+  const between = { title: unsent ? "Saving your work" : "Fetching the next review", wait: true };
+  showEmpty(parts, task ? null : (!unsent && empty) || between);
+  if (!task && !unsent) asking ??= setTimeout(askForMore, !empty ? 0 : empty.wait ? SOON_MS : LATER_MS);
 }
 
 parts.discard.addEventListener("click", discardChanges);

@@ -14,6 +14,8 @@ export class Editor {
   commands = [];
   /** The offset at which the current clause would be split, or null. */
   marker = null;
+  /** Whether someone put the marker there, or it is only on offer. */
+  cutting = false;
   #hooks;
   #view;
   #guide;
@@ -40,6 +42,7 @@ export class Editor {
     this.#guide.draw();
     scrollTo(0, 0);
     this.moveTo(this.#nextOpen(0) ?? 0);
+    this.#whisper(["New review", review.drug, review.condition].filter(Boolean).join(". "));
   }
 
   close() {
@@ -84,6 +87,7 @@ export class Editor {
     this.cursor = Math.max(0, Math.min(index, this.clauses.length - 1));
     const offer = this.scheme.unit === "clause" && !this.review.locked;
     this.marker = (offer && this.text.hintsIn(this.current)[0]) || null;
+    this.cutting = false;
     this.say("");
     this.#view.draw();
     if (focus) this.#view.focus();
@@ -152,7 +156,7 @@ export class Editor {
   }
 
   placeMarker(offset) {
-    this.marker = offset;
+    [this.marker, this.cutting] = [offset, true];
     this.#view.draw();
     this.#view.focus();
     this.#whisper(`Split before “${this.slice(offset, this.current.end).split(/\s+/, 3).join(" ")}”`);

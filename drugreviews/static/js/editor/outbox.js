@@ -11,6 +11,7 @@ export class Outbox {
   #prefix;
   #send;
   #onChange;
+  #overflow = new Map(); // what the storage had no room for, which lasts only as long as the page
   #sending = false;
   #failures = 0;
   #timer = null;
@@ -20,8 +21,11 @@ export class Outbox {
   constructor(owner, { send, onChange }) {
     [this.#prefix, this.#send, this.#onChange] = [`outbox:${owner}:`, send, onChange];
     addEventListener("storage", onChange);
-    // The next page may be drawn from before an acknowledgement that this one still hears. Leave it the entry.
-    addEventListener("beforeunload", () => (this.#unloading = new Promise((stayed) => setTimeout(stayed, 5000))));
+    addEventListener("beforeunload", (event) => {
+      // The next page may be drawn from before an acknowledgement that this one still hears. Leave it the entry.
+      this.#unloading = new Promise((stayed) => setTimeout(stayed, 5000));
+      if (this.#overflow.size) event.preventDefault();
+    });
     for (const type of ["online", "visibilitychange"]) addEventListener(type, () => this.flush());
   }
 
@@ -29,7 +33,7 @@ export class Outbox {
   get entries() {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix));
     const stored = keys.map((key) => JSON.parse(localStorage.getItem(key)));
-    return stored.filter(Boolean).sort((one, other) => one.at - other.at);
+    return [...stored.filter(Boolean), ...this.#overflow.values()].sort((one, other) => one.at - other.at);
   }
 
   get waiting() {
@@ -53,10 +57,17 @@ export class Outbox {
 
   #remove(key) {
     localStorage.removeItem(this.#prefix + key);
+    this.#overflow.delete(key);
   }
 
   #store(entry) {
-    localStorage.setItem(this.#prefix + entry.key, JSON.stringify(entry));
+    try {
+      localStorage.setItem(this.#prefix + entry.key, JSON.stringify(entry));
+      this.#overflow.delete(entry.key);
+    } catch {
+      this.#remove(entry.key);
+      this.#overflow.set(entry.key, entry);
+    }
   }
 
   #flushIn(delay) {

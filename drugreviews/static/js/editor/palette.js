@@ -12,7 +12,8 @@ export class Palette {
     const group = (question) => {
       const buttons = choices(question).map((label) => this.#button(editor, question, label));
       const title = el("span", { class: "question-title" }, question.title);
-      const help = question.kind === "several" && el("span", { class: "muted" }, "Choose all that apply, then ", keycap("ArrowDown"));
+      const next = el("button", { type: "button", class: "quiet", "data-key": "ArrowDown" }, "Next", keycap("ArrowDown"));
+      const help = question.kind === "several" && el("span", {}, el("span", { class: "muted" }, "Choose all that apply, then"), next);
       return el("div", { class: "question", role: "group", "aria-label": question.title }, title, el("div", {}, buttons, help));
     };
     root.replaceChildren(...editor.scheme.questions.map(group));

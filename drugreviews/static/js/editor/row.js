@@ -43,13 +43,14 @@ export class Row {
       this.element.setAttribute("aria-current", current);
     }
     if (clause !== drawn.clause || disputed !== drawn.disputed) {
-      this.answers.replaceChildren(...answers(editor.scheme, clause, disputed));
+      this.answers.replaceChildren(...answers(editor.scheme, clause));
       this.element.classList.toggle("disputed", disputed);
       this.unsure.hidden = !clause.meta?.unsure;
       const note = clause.meta?.note ?? "";
       if (this.note.value !== note) this.note.value = note;
       this.note.hidden = !note && document.activeElement !== this.note;
     }
+    this.element.ariaLabel = current ? spoken(editor, disputed) : null;
     if (index !== this.index) this.join.hidden = index === 0 || editor.review.locked;
     if (extra || this.extra.firstChild) this.extra.replaceChildren(extra ?? "");
     this.index = index;
@@ -71,13 +72,28 @@ export class Row {
   }
 }
 
-function answers(scheme, clause, disputed) {
+function answers(scheme, clause) {
   const slot = (question) => {
     const labels = chosen(question, clause).map(chip);
     const blank = el("span", { class: "chip blank" }, `${question.title}?`);
     return el("span", { class: `slot ${question.kind}` }, labels.length ? labels : blank);
   };
-  return [...(disputed ? [el("span", { class: "visually-hidden" }, "Disputed.")] : []), ...scheme.questions.map(slot)];
+  return scheme.questions.map(slot);
+}
+
+/** A section is named after a file's column, such as “sideEffectsReview”. */
+const spaced = (name) => name.replace(/_|(?<=\p{Ll})(?=\p{Lu})/gu, " ");
+
+/** What a screen reader says on reaching the clause. */
+function spoken(editor, disputed) {
+  const { clauses, current, cursor, scheme } = editor;
+  const labels = (question) => chosen(question, current).map(({ name }) => name).join(", ") || "not chosen";
+  return [
+    `${cursor + 1} of ${clauses.length}: ${editor.slice(current.start, current.end)}`,
+    ...scheme.questions.map((question) => `${question.title}: ${labels(question)}`),
+    disputed && "Disputed",
+    current.meta?.unsure && "Unsure",
+  ].filter(Boolean).join(". ");
 }
 
 /** The clause's text with its terms marked, its sections named and, if `splittable`, a target in each gap. */
@@ -91,7 +107,7 @@ function words({ text, review }, clause, splittable, marker) {
   const nodes = [];
   let gap = null;
   edges.slice(0, -1).forEach((at, index) => {
-    if (sections.has(at)) nodes.push(el("span", { class: "section-name" }, sections.get(at)));
+    if (sections.has(at)) nodes.push(el("span", { class: "section-name" }, spaced(sections.get(at))));
     if (isGap.has(at)) {
       gap = at;
       nodes.push(el("span", { class: at === marker ? "gap marked" : "gap", "data-gap": at, title: "Split here" }));

@@ -1,11 +1,11 @@
-// Telling the coder what the server has and has not got.
+// What the coder's page says around the editor: whether work is saved, and why there is none to do.
 
 import { el } from "./dom.js";
 
 const WORDS = { saving: "Saving…", saved: "Saved", failed: "Not saved" };
 const SIGNED_OUT = [401, 403, 404]; // the last two once someone else has signed in on this browser
 
-export function showStatus({ status, problems }, { outbox, urls, onScreen }) {
+export function showSaving({ status, problems }, outbox, task, urls) {
   const { entries, failure } = outbox;
   const refused = entries.filter((entry) => entry.refusal);
   const stuck = failure && entries.length > refused.length;
@@ -13,10 +13,27 @@ export function showStatus({ status, problems }, { outbox, urls, onScreen }) {
   // Until there has been something to save, there is nothing to say.
   if (state !== (status.className || "saved")) Object.assign(status, { className: state, textContent: WORDS[state] });
 
-  const notices = refused.filter(({ at }) => at !== onScreen?.at).map((entry) => refusalNotice(entry, outbox, urls));
+  const notices = refused.filter(({ at }) => at !== task?.refused?.at).map((entry) => refusalNotice(entry, outbox, urls));
   if (stuck) notices.unshift(failureNotice(failure, urls));
   // Redrawing the same notices at every retry would have screen readers repeat them.
   if (problems.innerHTML !== notices.map((notice) => notice.outerHTML).join("")) problems.replaceChildren(...notices);
+}
+
+export function showTask({ training, resumed, refusal }, task) {
+  training.hidden = !task?.training;
+  resumed.hidden = !(task?.refused || (task?.draft && task.submitted));
+  refusal.textContent = task?.refused?.refusal ?? "";
+}
+
+export function showEmpty({ empty, emptyTitle, emptyReason, emptyLink }, why) {
+  empty.hidden = !why;
+  if (!why) return;
+  const { title, reason = "", link, wait } = why;
+  for (const [part, words] of [[emptyTitle, title], [emptyReason, reason], [emptyLink, link?.text ?? ""]]) {
+    if (part.textContent !== words) part.textContent = words;
+  }
+  Object.assign(emptyLink, { hidden: !link, href: link?.url ?? "" });
+  empty.classList.toggle("waiting", wait);
 }
 
 function failureNotice({ status, message }, urls) {

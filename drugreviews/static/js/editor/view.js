@@ -40,6 +40,7 @@ export class View {
   draw() {
     const { clauses, current, scheme, commands } = this.#editor;
     this.#drawRows();
+    this.parts.clauses.classList.toggle("cutting", this.#editor.cutting);
     this.#palette.show(current);
     const done = clauses.filter((clause) => !unanswered(scheme, clause).length).length;
     this.parts.progress.textContent = `${done} of ${clauses.length} labelled`;
