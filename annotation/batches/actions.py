@@ -36,6 +36,8 @@ def draw_batch(actor: Member, batch: Batch, draw: Draw, team: Sequence[Member] =
     """Queues a sample as this new batch, and shares it out if the team has more people than it needs."""
     actor.require(Role.MANAGER)
     take_turn(actor)
+    if actor.study.batches.filter(name=batch.name).exists():  # also catches a second click on the button
+        raise Refusal(f"There is already a batch called “{batch.name}”.")
     if draw.take_back:
         for earlier in whole_imports(actor.study):
             close(actor, earlier)
@@ -57,6 +59,9 @@ def change(
     """A new unassisted share applies to reviews that nobody has begun, so a review's coders start alike."""
     actor.require(Role.MANAGER)
     take_turn(actor)
+    if boundaries_locked != batch.boundaries_locked and batch.reviews.filter(codings__isnull=False).exists():
+        # Agreement on boundaries is measured only where they were free.
+        raise Refusal("Coding has begun, so the lock cannot change. Close this batch and draw a new one.")
     if unassisted_percent != batch.unassisted_percent:
         batch.unassisted_percent = unassisted_percent
         review_ids = sorted(unbegun(batch).values_list("pk", flat=True))

@@ -61,6 +61,8 @@ def share_out(actor: Member, batch: Batch, team: Sequence[Member]) -> int:
         for coder_id in hand
         if (coder_id, text_key) not in seen
     )
+    batch.shared = bool(team)
+    batch.save(update_fields=["shared"])
     actor.log("shared out a batch", batch=batch.pk, team=[member.pk for member in team], reviews=len(rows))
     return len(rows)
 

@@ -15,7 +15,11 @@ from annotation.studies.progress import progress
 
 @study_view(Role.MANAGER)
 def batches(request: HttpRequest, member: Member) -> HttpResponse:
-    context = {"batches": with_progress(member.study), "whole": progress(member.study)}
+    study = member.study
+    batches, coders = with_progress(study), sharing.people(study).filter(role=Role.CODER).count()
+    current = next((batch for batch, each in batches if each.coding and not batch.closed_at), None)
+    unshared = current and coders > current.coders > 1 and not current.shared
+    context = {"batches": batches, "whole": progress(study), "unshared": current if unshared else None}
     return render(request, "batches/list.html", context)
 
 
@@ -52,9 +56,10 @@ def batch(request: HttpRequest, member: Member, batch_id: int) -> HttpResponse:
         request.POST or None, initial={name: getattr(batch, name) for name in BatchForm.base_fields}
     )
     if form.is_valid():
-        actions.change(member, batch, **form.cleaned_data)
-        messages.success(request, "The batch is saved.")
-        return redirect("batch", study.pk, batch.pk)
+        with refusals_on(form):
+            actions.change(member, batch, **form.cleaned_data)
+            messages.success(request, "The batch is saved.")
+            return redirect("batch", study.pk, batch.pk)
     reserved = Assignment.objects.filter(
         coder__in=study.members.all(), state=Assignment.State.RESERVED, review__batch=batch
     )

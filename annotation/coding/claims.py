@@ -69,19 +69,19 @@ def _take_work(coder: Member, place: routing.Place, now: datetime) -> Iterator[i
         review_id, due_for_renewal = kept
         if due_for_renewal:
             coder.assignments.filter(state=State.RESERVED).update(expires_at=now + RESERVATION_LIFE)
-        yield from _take_check(coder)
+        yield from _take_check(coder, review_id)
         _hold(coder, review_id, Purpose.WORK)
         yield review_id
     while free := routing.next_free(coder, place):
         review_id, place = free
-        yield from _take_check(coder)
+        yield from _take_check(coder, review_id)
         if routing.take_seat(review_id):
             _hold(coder, review_id, Purpose.WORK)
             yield review_id
 
 
-def _take_check(coder: Member) -> Iterator[int]:
-    if review_id := rounds.next_check(coder):
+def _take_check(coder: Member, before_id: int) -> Iterator[int]:
+    if review_id := rounds.next_check(coder, before_id):
         _hold(coder, review_id, Purpose.CHECK)
         yield review_id
 

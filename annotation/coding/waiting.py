@@ -56,8 +56,8 @@ def _unfinished(coder: Member) -> EmptyQueue | None:
         reason = "Whatever they leave unfinished comes back to the queue within half an hour."
         return EmptyQueue("Other coders hold the rest", reason, wait=True)
     if open_to(coder, reviews.filter(pk__in=others.filter(state=State.RESERVED).values("review"))).exists():
-        reason = "The rest are kept for other coders, so that every pair of you has reviews in common."
-        return _for_manager(coder, "You have done your share", reason, "Reassign work", "dashboard")
+        reason = "Reviews are shared out so that every pair of coders has some in common."
+        return _for_manager(coder, "The rest are kept for others", reason, "Reassign work", "dashboard")
     done = coder.assignments.filter(state__in=[State.SUBMITTED, State.SKIPPED]).values("review")
     if reviews.filter(text_key__in=coder.exposures.values("text_key")).exclude(pk__in=done).exists():
         reason = "You have been shown labels for the reviews that are left, so others must code them."

@@ -39,6 +39,7 @@ class Batch(models.Model):
     boundaries_locked = models.BooleanField(default=False)
     created_by = models.ForeignKey(Member, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+    shared = models.BooleanField(default=False)  # dealt among named coders, so that every pair overlaps
     closed_at = models.DateTimeField(null=True)
     taken_back = models.PositiveIntegerField(
         default=0

@@ -2,22 +2,27 @@
 
 import random
 
-from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 
 from annotation.coding.routing import unseen_by
-from annotation.models import Assignment, Coding, Gold, Mark, Member, Review, Role, Round, Stage, Study
+from annotation.models import Assignment, Batch, Coding, Gold, Mark, Member, Review, Role, Round, Stage, Study
 from annotation.training import marking
 
 
 def usable_gold(study: Study) -> QuerySet[Review]:
-    return study.reviews.filter(stage=Stage.GOLD, prepared=True)
+    """Not the codebook's examples, whose answers anyone can look up."""
+    return study.reviews.filter(stage=Stage.GOLD, prepared=True, examples=None)
 
 
-def next_check(coder: Member) -> int | None:
-    """Now and then, the id of a gold review to slip in among a coder's real work."""
+def next_check(coder: Member, before_id: int) -> int | None:
+    """Now and then, the id of a gold review to slip in before a real one, whose batch it could pass for."""
     if coder.role != Role.CODER or random.random() * 100 >= coder.study.check_percent:
         return None
-    return _new_to(coder).order_by("pk").values_list("pk", flat=True).first()
+    batch = Batch.objects.get(reviews=before_id)
+    locked, assisted = Q(batch__boundaries_locked=True), Q(assisted=True)
+    alike = locked if batch.boundaries_locked else ~locked
+    alike &= {0: assisted, 100: ~assisted}.get(batch.unassisted_percent, Q())
+    return _new_to(coder).filter(alike).order_by("pk").values_list("pk", flat=True).first()
 
 
 def next_in_training(coder: Member) -> int | None:

@@ -14,7 +14,11 @@ FORM = {"name": "Pilot", "coders": 2, "overlap_percent": 100, "unassisted_percen
 
 
 def sample(manager, size=None, by="", **fields):
-    return draw_batch(manager, Batch(name="Sample", **fields), Draw(size, by, take_back=True))
+    return draw_batch(
+        manager,
+        Batch(name=f"Sample {manager.study.batches.count()}", **fields),
+        Draw(size, by, take_back=True),
+    )
 
 
 def texts(batch):
@@ -38,6 +42,13 @@ def test_a_sample_that_is_too_large_changes_nothing_and_keeps_the_form(manager, 
     assert "Only 5 different reviews" in page.text
     assert 'value="Pilot"' in page.text
     assert study.batches.get().reviews.count() == 5
+
+
+def test_sending_the_form_twice_draws_one_sample(manager, study, client_of):
+    numbered(manager, 9)
+    for _ in range(2):
+        client_of(manager).post(reverse("draw_batch", args=[study.pk]), FORM | {"size": 3, "take_back": "on"})
+    assert study.reviews.filter(stage=Stage.CODING).count() == 3
 
 
 def test_the_same_seed_draws_the_same_sample_wherever_the_reviews_are_imported(manager, outsider):
@@ -96,6 +107,13 @@ def test_a_new_unassisted_share_spares_reviews_that_someone_has_begun(manager, c
     change(manager, batch, name="Plain", unassisted_percent=100, boundaries_locked=True)
     assert set(batch.reviews.filter(assisted=True).values_list("pk", flat=True)) == begun
     assert claim(cai)[0].review.batch.boundaries_locked
+
+
+def test_the_lock_cannot_change_once_a_batch_has_codings(manager, cai):
+    batch = numbered(manager, 3)[0].batch
+    work(cai, most=1)
+    with pytest.raises(Refusal, match="lock cannot change"):
+        change(manager, batch, name="Locked", unassisted_percent=0, boundaries_locked=True)
 
 
 def test_closing_a_batch_lets_begun_reviews_be_finished(manager, cai, cleo):

@@ -47,9 +47,17 @@ def test_a_new_sample_is_shared_among_the_coders_by_default(manager, study, team
     assert [coder.assignments.filter(state="reserved").count() for coder in team] == [6] * 4
 
 
+def test_a_team_is_prompted_to_share_out_a_whole_import(manager, study, team, client_of):
+    batch, client = numbered(manager, 12)[0].batch, client_of(manager)
+    assert "share out “Batch”" in client.get(reverse("batches", args=[study.pk])).text
+    client.post(reverse("share_batch", args=[study.pk, batch.pk]), {"team": [coder.pk for coder in team]})
+    assert "share out “Batch”" not in client.get(reverse("batches", args=[study.pk])).text
+    assert Assignment.objects.filter(state="reserved").count() == 24
+
+
 def test_a_coder_who_has_done_their_share_is_told_so(batch, cai):
     assert len(work(cai)) == 6
-    assert why_empty(cai).title == "You have done your share"
+    assert why_empty(cai).title == "The rest are kept for others"
 
 
 @pytest.mark.parametrize("cause", ["leaves", "stays away", "sees the labels", "skips", "is reassigned"])

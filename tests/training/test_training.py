@@ -9,11 +9,11 @@ from annotation.coding.claims import claim
 from annotation.coding.waiting import why_empty
 from annotation.errors import Refusal
 from annotation.gold.deciding import reopen
-from annotation.models import Assignment, Mark, Review
+from annotation.models import Assignment, Batch, Mark, Review
 from annotation.training import actions
 from annotation.training.marking import compare
 from tests.making import clauses_of, code
-from tests.routing.working import fresh, ids, numbered, reading, submit, work
+from tests.routing.working import fresh, ids, numbered, reading, skip, submit, work
 
 RIGHT = ("effectiveness positive", "side_effects negative")
 WRONG = ("cost neutral", "side_effects negative")
@@ -77,6 +77,23 @@ def test_feedback_comes_only_after_the_answer_and_explains_the_mistake(manager, 
     assert "Does the drug do its job" in page
 
 
+def test_a_coder_fails_tries_again_and_passes_with_the_keyboard(
+    transactional_db, manager, study, cai, gold, real, page_of
+):
+    study.reviews.filter(pk__in=[review.pk for review in gold[1:]]).update(prepared=False)
+    set_up(manager)
+    page = page_of(cai)
+    page.goto(reverse("code", args=[study.pk]))
+    for keys, outcome in [("p2p2", "Try another round"), ("e3s1", "Start coding")]:
+        page.locator(".chip.blank").first.wait_for()
+        page.keyboard.type(keys)
+        page.keyboard.press("Enter")
+        page.get_by_text(outcome).press("Enter")
+    page.locator(".clause").first.wait_for()
+    assert list(cai.rounds.order_by("pk").values_list("percent", flat=True)) == [33, 100]
+    assert [each.purpose for each in claim(fresh(cai))] == ["work", "work"]
+
+
 def test_hidden_checks_look_like_work_and_count_for_nothing(manager, study, cai, gold, real, client_of):
     set_up(manager, reviews=0, checks=50)
     gold_before, counted_before = standing(gold)
@@ -91,6 +108,16 @@ def test_hidden_checks_look_like_work_and_count_for_nothing(manager, study, cai,
     listed = client.get(reverse("my_codings", args=[study.pk])).text
     assert all(reverse("revise", args=[study.pk, each.pk]) in listed for each in done)
     assert "66% <span" in client_of(manager).get(reverse("training", args=[study.pk])).text
+
+
+@pytest.mark.parametrize("options", [{"boundaries_locked": True}, {"unassisted_percent": 100}])
+def test_no_check_is_given_that_would_stand_out_from_its_batch(manager, cai, gold, options):
+    numbered(manager, 10, start=10, batch=Batch(name="Different", **options))
+    set_up(manager, reviews=0, checks=50)
+    random.seed(1)
+    while held := claim(fresh(cai)):
+        assert held[0].purpose == "work"
+        skip(held[0])
 
 
 def test_no_check_is_given_when_there_is_no_real_work_to_hide_it_in(manager, cai, gold):
