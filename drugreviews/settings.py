@@ -134,6 +134,7 @@ TEMPLATES = [
         },
     }
 ]
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 12_000  # the largest codebook, at eight fields a label
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 
 # The few static files are served straight from the packages, so there is nothing to collect.

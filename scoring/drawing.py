@@ -98,7 +98,7 @@ def drawing(text: str, trace: dict[str, Any]) -> dict[str, Any]:
         "nodes": shown,
         "width": width,
         "height": max((node.y for node in shown), default=0) + BOX_HEIGHT + TOP,
-        "priors": [(node, signed(node.prior)) for node in shown if node.source],
+        "priors": [(node, signed(node.prior)) for node in shown if node.prior],
         "steps": steps,
     }
 

@@ -31,12 +31,7 @@ def chip(label: Label) -> str:
 @register.filter
 def labels(clause: dict[str, Any], scheme: Scheme) -> list[Label]:
     """The labels that a clause has, in the scheme's order."""
-    found = []
-    for question in scheme.questions:
-        answer = clause.get(question.name)
-        chosen = answer if isinstance(answer, list) else [answer]
-        found += [label for label in question.labels if label.value in chosen]
-    return found
+    return [label for question in scheme.questions for label in question.chosen(clause)]
 
 
 @register.filter
