@@ -6,17 +6,19 @@ import sys
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands, load_command_class
+from django.core.management import BaseCommand, execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
 
 from annotation.errors import Refusal
 
 OUR_APPS = {"drugreviews", "scoring", "annotation"}
+DJANGO_OPTIONS = "--version --verbosity --settings --pythonpath --traceback --no-color --force-color"
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "drugreviews.settings")
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # results are data, whatever the locale
+    BaseCommand.suppressed_base_arguments = set(DJANGO_OPTIONS.split())  # they would clutter --help
     try:
         django.setup()
         if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):

@@ -25,7 +25,7 @@ GUNICORN = "--workers=2 --threads=8 --preload --graceful-timeout=3 --no-control-
 
 
 class Command(DatabaseCommand):
-    help = "Run the site and its worker, until Ctrl-C."
+    help = "Runs the site and its worker, until Ctrl-C."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--demo", action="store_true", help="add a study of made-up reviews")

@@ -5,7 +5,7 @@ from annotation.management.base import DatabaseCommand
 
 
 class Command(DatabaseCommand):
-    help = "Run a Celery worker alone. `serve` already includes one."
+    help = "Runs a Celery worker alone. `serve` already includes one."
 
     def handle(self, **options: Any) -> None:
         # Each process of the pool has a core to itself; more threads would only fight over them.
