@@ -92,11 +92,13 @@ def _items(study: Study, review_ids: set[int], by: str) -> list[sampling.Item]:
     columns = {"": [], "rating": ["rating", "rating_scale"]}.get(by, [by])
     rows = study.reviews.filter(stage=Stage.POOL).values_list("pk", "text_key", *columns)
     group = _rating_group if by == "rating" else _name_group
-    return [sampling.Item(pk, key, group(*values)) for pk, key, *values in rows if pk in review_ids]
+    named = [(pk, key, group(*values)) for pk, key, *values in rows if pk in review_ids]
+    spelling = {name.casefold(): name for name in sorted({name for _, _, name in named}, reverse=True)}
+    return [sampling.Item(pk, key, spelling[name.casefold()]) for pk, key, name in named]
 
 
 def _name_group(name: str = "") -> str:
-    return " ".join(name.split()).capitalize() or "Not given"
+    return " ".join(name.split()) or "Not given"
 
 
 def _rating_group(rating: float | None, scale: float | None) -> str:
@@ -117,6 +119,10 @@ def _sample(batch: Batch, draw: Draw, size: int, items: list[sampling.Item]) -> 
     groups = Counter(item.group for item in items)
     if len(groups) == 1:
         raise Refusal(f"These reviews do not differ by {draw.by}. Draw them at random instead.")
+    if draw.equally and size < len(groups):
+        raise Refusal(
+            f"There are {len(groups):,} groups, so the same number from each needs a larger sample."
+        )
     chosen = (sampling.equally if draw.equally else sampling.in_proportion)(items, size, batch.seed)
     drawn = Counter(item.group for item in chosen)
     batch.method = Batch.Method.STRATIFIED

@@ -9,7 +9,7 @@ from annotation.models import Batch, Member, Study
 MOST_CODERS = 20
 
 
-class PeopleField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+class PeopleField(forms.ModelMultipleChoiceField):
     widget = forms.CheckboxSelectMultiple
 
     def label_from_instance(self, member: Member) -> str:

@@ -60,10 +60,10 @@ def batch(request: HttpRequest, member: Member, batch_id: int) -> HttpResponse:
             actions.change(member, batch, **form.cleaned_data)
             messages.success(request, "The batch is saved.")
             return redirect("batch", study.pk, batch.pk)
-    reserved = Assignment.objects.filter(
-        coder__in=study.members.all(), state=Assignment.State.RESERVED, review__batch=batch
-    )
-    kept = list(reserved.values("coder", "coder__name").annotate(count=Count("*")).order_by("coder__name"))
+    reserved = Assignment.objects.filter(coder__in=study.members.all(), state=Assignment.State.RESERVED)
+    # Filtering by batch in the query would make the database walk every review in the batch.
+    counts = reserved.values("coder", "coder__name", "review__batch").annotate(count=Count("*"))
+    kept = [row for row in counts.order_by("coder__name") if row["review__batch"] == batch.pk]
     context = {
         "batch": batch,
         "progress": next(each for other, each in with_progress(study) if other == batch),

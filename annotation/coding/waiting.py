@@ -59,7 +59,8 @@ def _unfinished(coder: Member) -> EmptyQueue | None:
         reason = "Reviews are shared out so that every pair of coders has some in common."
         return _for_manager(coder, "The rest are kept for others", reason, "Reassign work", "dashboard")
     done = coder.assignments.filter(state__in=[State.SUBMITTED, State.SKIPPED]).values("review")
-    if reviews.filter(text_key__in=coder.exposures.values("text_key")).exclude(pk__in=done).exists():
+    seen = coder.study.reviews.filter(text_key__in=coder.exposures.values("text_key"), open_seats__gt=0)
+    if seen.exclude(pk__in=done).exists():
         reason = "You have been shown labels for the reviews that are left, so others must code them."
         return EmptyQueue("You have seen the rest", reason)
     return EmptyQueue("You have done all that you can", "The reviews that are left need other coders.")

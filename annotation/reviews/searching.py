@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.db.models import Q
 
-from annotation.models import Assignment, Member, Stage, Study
+from annotation.models import Assignment, Member, Review, Stage, Study
 
 SKIPPED_BY_ANYONE = "any_skip"
 MOST_WORDS = 20
@@ -37,7 +37,9 @@ class SearchForm(forms.Form):
         """In the order of import. Only ids, so that the last page costs little more than the first."""
         if not self.is_valid():
             return []
-        wanted, reviews = self.cleaned_data, self.study.reviews.all()
+        wanted = self.cleaned_data
+        # A batch or coder is one of this study's, and has a narrower index than the study does.
+        reviews = Review.objects.all() if wanted["batch"] or wanted["coder"] else self.study.reviews.all()
         work = Assignment.objects.filter(purpose=Assignment.Purpose.WORK)
         if wanted["stage"] == SKIPPED_BY_ANYONE:
             skips = work.filter(coder__in=self.study.members.all(), state=Assignment.State.SKIPPED)

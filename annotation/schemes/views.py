@@ -40,8 +40,8 @@ def edit(request: HttpRequest, member: Member) -> HttpResponse:
     note = drafts.typed(request.POST, "note")
     if request.method == "POST":
         draft, focus = drafts.read_draft(request.POST)
-        given = request.POST.get("based_on", "")
-        based_on = int(given) if given.isdecimal() else 0
+        if request.POST.get("based_on") != str(current.number):
+            based_on = 0  # an earlier version, so saving will warn first
         if "press" not in request.POST:
             try:
                 version = actions.edit(member, draft, based_on=based_on, note=note)

@@ -71,7 +71,7 @@ def test_a_repeated_text_is_drawn_once(manager, study):
 @pytest.mark.parametrize(
     ("by", "common", "rare", "names"),
     [
-        ("drug", {"drug": "somnex "}, {"drug": "Calmol"}, ("Somnex", "Calmol")),
+        ("drug", {"drug": "Somnex "}, {"drug": "Calmol"}, ("Somnex", "Calmol")),
         ("condition", {"condition": "Pain"}, {}, ("Pain", "Not given")),
         (
             "rating",
@@ -86,6 +86,13 @@ def test_a_stratified_batch_records_its_groups(manager, by, common, rare, names)
     batch = sample(manager, 8, by)
     assert batch.details["largest"] == [[names[0], 30, 6], [names[1], 10, 2]]
     assert (batch.method, batch.reviews.filter(**common).count()) == (Batch.Method.STRATIFIED, 6)
+
+
+def test_a_drug_is_one_group_however_it_is_capitalised_and_equal_groups_need_room(manager):
+    for start, drug in enumerate(["ZED", "zed", "Calmol"]):
+        numbered(manager, 1, start=start, drug=drug)
+    with pytest.raises(Refusal, match="There are 2 groups"):
+        draw_batch(manager, Batch(name="Equal"), Draw(1, "drug", equally=True, take_back=True))
 
 
 def test_stratifying_by_what_the_file_lacks_is_refused(manager):
