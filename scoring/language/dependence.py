@@ -50,10 +50,11 @@ def is_relative(sentence: Sentence, predication: Predication) -> bool:
     if not predication.has_subject or sentence.word(start) == "that":
         return predication.has_subject
     role = sentence.tree.relations[sentence.predicate(predication.verb)]
+    occasion = sentence.lemma(before) == "time" and sentence.word(before - 2) != "all"  # not "all the time"
     return (
         (role == "rcmod" and sentence.word(start) != "it")
         or sentence.lemma(before) in WORDS["takes a relative"]
-        or (sentence.lemma(before) in WORDS["time"] and role == "advcl")
+        or (sentence.lemma(before) in WORDS["time"] and (role == "advcl" or occasion))
         or any(sentence.tag(word) in ("JJS", "RBS") for word in range(start - 3, start))
     )
 

@@ -17,6 +17,7 @@ JOINING = PAUSES | WORDS["conjunction"] | WORDS["contrast"]
 FINITE = frozenset({"VBD", "VBP", "VBZ", "MD"})
 ADVERBS = frozenset({"RB", "RBR", "UH"})
 SUBJECT = SUBJECTS | {"expl"}
+OPENS_CLAUSE = WORDS["subordinator"] | {"think", "say", "hope", "believe", "know"}
 AUXILIARIES = frozenset({"aux", "auxpass", "cop"})
 
 
@@ -99,7 +100,7 @@ class Sentence:
             case "or" if after == "so":
                 return False
             case "and" | "or":  # not "4 or 5", "on and off", nor "my doctor and I"
-                numbers = self.tag(index - 1) == self.tag(index + 1) == "CD"
+                numbers = self.tag(index - 1) == "CD" and (self.tag(index + 1) == "CD" or after == "a")
                 is_object = self.tag(index - 3) in ("IN", "TO", "VBD")
                 couple = after == "i" and before in WORDS["companion"] and not is_object
                 return not (numbers or couple or f"{before} {word} {after}" in WORDS["pair"])
@@ -157,7 +158,7 @@ class Sentence:
         while start > floor and start - 1 not in self.joining and start <= self.tree.heads[start - 1] < verb:
             start -= 1
         # The parser reads "I took it for acne and my skin cleared" as if "acne and my skin" cleared.
-        opens_clause = start - 1 in self.joining or self.word(start - 1) in WORDS["subordinator"]
+        opens_clause = start - 1 in self.joining or self.lemma(start - 1) in OPENS_CLAUSE
         if floor > self.first and not opens_clause and (joints := self.joints_between(start, verb)):
             return joints[-1].after if self.before(verb) >= joints[-1].after else verb
         return start

@@ -39,7 +39,9 @@ def before_new_subject(sentence: Sentence, mains: list[Predication]) -> Iterator
             yield joint.opens
         elif sentence.word(main.start) in PLAIN_SUBJECTS and main.verb + 2 < sentence.stop:
             before = sentence.word(main.start - 1)
-            if before not in ("(", ":", "had"):  # not "I had my dose raised"
+            # Neither "I had my dose raised" nor "it lost its edge" holds a second clause.
+            possessive = sentence.word(main.verb) == "'s" and sentence.tag(main.verb + 1) == "NN"
+            if before not in ("(", ":", "had") and not possessive:
                 yield main.start - (before in ("now", "also"))
 
 

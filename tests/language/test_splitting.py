@@ -36,6 +36,8 @@ def marked(text, spans):
         "I do however have a mild rash.",
         "My wife and I take the same dose.",
         "Not only did I sleep well, | I also woke up refreshed.",
+        "In the end it lost its edge for me.",
+        "The first few times I used it, my eyes stung.",
         "I used it on and off for a year.",
     ],
 )
