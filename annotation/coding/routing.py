@@ -22,16 +22,18 @@ class Place(NamedTuple):
 
 FRONT = Place(0, "")
 
-# The same conditions as `open_to`, along the `coding_queue` index.
+# The same conditions as `open_to`, along the `coding_queue` index. "+ 0" and "OFFSET 0" hold PostgreSQL to
+# one probe for each review: when its statistics predate a coder, it would read all their work for each.
 NEXT_FREE = """
     SELECT id, batch_id, "key" FROM annotation_review review
     WHERE study_id = %(study)s AND open_seats > 0 AND prepared AND (batch_id, "key") > (%(batch)s, %(key)s)
     AND NOT EXISTS (
-        SELECT 1 FROM annotation_assignment WHERE review_id = review.id AND coder_id = %(coder)s
-        AND NOT (state = 'released' AND purpose = 'work')
+        SELECT 1 FROM annotation_assignment WHERE review_id = review.id AND coder_id + 0 = %(coder)s
+        AND NOT (state = 'released' AND purpose = 'work') LIMIT 1 OFFSET 0
     )
     AND NOT EXISTS (
         SELECT 1 FROM annotation_exposure WHERE member_id = %(coder)s AND text_key = review.text_key
+        LIMIT 1 OFFSET 0
     )
     ORDER BY batch_id, "key" LIMIT 1
 """
