@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ["accuracy", "adjudication", "agreement", "coding", "scoring"]
+NAMES = ["accuracy", "adjudication", "agreement", "coding", "files", "managing", "scoring"]
 
 parser = argparse.ArgumentParser(prog="bin/bench", description="Print figures beside their targets.")
 parser.add_argument("name", choices=NAMES)
