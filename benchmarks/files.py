@@ -16,13 +16,19 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
+import psutil
 import requests
 
 from annotation.presets import ASPECT, POLARITY
 from benchmarks.figures import Figure
-from tests.site import Site, new_site
+from tests.site import Site, new_site, wait_until
 
 USUAL, LARGEST = 5_000, 215_000
+NEW_STUDY = """
+from annotation import presets
+from annotation.studies.actions import operator_of
+operator_of("Plain", create_with=presets.DEFAULT)
+"""
 PHRASES = [
     "my knee stopped aching in {} days",
     "the headaches went on for {} weeks",
@@ -44,12 +50,6 @@ def run(data: Path | None) -> Iterator[Figure]:
 def _pages(site: Site, folder: Path) -> Iterator[Figure]:
     coded = list(islice(_made_up(), USUAL))
     (folder / "gold.jsonl").write_text("\n".join(map(json.dumps, coded)))
-    (folder / "first.csv").write_text("review\nFine.")
-    site.run("import_reviews", "Plain", folder / "first.csv")
-    seconds, _ = _timed(site, "import_codings", "Coded", folder / "gold.jsonl", "--as-gold")
-    yield Figure(f"Import {USUAL:,} five-clause gold reviews, by command", seconds, "s")
-
-    # The worker is parsing all the while, as it would be.
     with site.serving(), requests.Session() as visitor:
 
         def post(url: str, files: Any = None, **fields: object) -> requests.Response:
@@ -61,6 +61,8 @@ def _pages(site: Site, folder: Path) -> Iterator[Figure]:
         visitor.get(site.first_account_link)
         password = os.urandom(12).hex()
         post(site.first_account_link, username="manager", password1=password, password2=password)
+        site.run("shell", "-c", NEW_STUDY)
+        wait_until(lambda: _cpu(site, over=1) < 0.1)  # the worker has started up
         visitor.get(f"{site.url}/studies/1/import/").raise_for_status()
 
         texts = json.dumps([{"text": line["text"]} for line in coded])
@@ -71,6 +73,9 @@ def _pages(site: Site, folder: Path) -> Iterator[Figure]:
         assert f"Added {USUAL:,} reviews" in report.text
         yield Figure(f"Upload, preview, store and queue {USUAL:,} texts", seconds, "s", at_most=0.7)
 
+        # From here on the worker is parsing, as it would be.
+        seconds, *_ = _timed(site, "import_codings", "Coded", folder / "gold.jsonl", "--as-gold")
+        yield Figure(f"Import {USUAL:,} five-clause gold reviews, by command", seconds, "s")
         page = visitor.get(f"{site.url}/studies/2/export/").text
         shown = dict(re.findall(r'name="(rows|until)" value="(\d+)"', page)[:2])
         for format, target in [("jsonl", 1.05), ("csv", None)]:
@@ -83,7 +88,7 @@ def _pages(site: Site, folder: Path) -> Iterator[Figure]:
 
 def _commands(site: Site, folder: Path, data: Path | None) -> Iterator[Figure]:
     _write_largest(folder / "largest.csv", data)
-    site.run("import_reviews", "Largest", folder / "first.csv")
+    site.run("migrate")
     size = f"{(folder / 'largest.csv').stat().st_size / 1e6:.0f} MB file"
     commands: dict[str, list[object]] = {
         "Import": ["import_reviews", "Largest", folder / "largest.csv"],
@@ -95,13 +100,22 @@ def _commands(site: Site, folder: Path, data: Path | None) -> Iterator[Figure]:
     if (database := folder / "commands" / "db.sqlite3").exists():
         threading.Thread(target=_keep_writing, args=(database, waits, done), daemon=True).start()
     for name, command in commands.items():
-        seconds, megabytes = _timed(site, *command)
+        seconds, cpu, megabytes = _timed(site, *command)
         done.set()
-        note = size if name == "Import" else ""
+        note = f"{cpu:.0f} s of CPU" + (f", {size}" if name == "Import" else "")
         yield Figure(f"{name}, {LARGEST:,} reviews: time", seconds, "s", at_most=60, note=note)
         yield Figure(f"{name}, {LARGEST:,} reviews: memory", megabytes, "MB", at_most=500)
     if waits:
         yield Figure("Longest wait for SQLite's write lock during that import", max(waits), "s")
+
+
+def _cpu(site: Site, over: float) -> float:
+    """The seconds that the site's processes compute for, over so many seconds."""
+    server = psutil.Process(site.process.pid)
+    processes = [server, *server.children(recursive=True)]
+    before = sum(process.cpu_times().user for process in processes)
+    time.sleep(over)
+    return sum(process.cpu_times().user for process in processes) - before
 
 
 def _keep_writing(database: Path, waits: list[float], done: threading.Event) -> None:
@@ -113,14 +127,14 @@ def _keep_writing(database: Path, waits: list[float], done: threading.Event) -> 
             waits.append(time.perf_counter() - start)
 
 
-def _timed(site: Site, *arguments: object) -> tuple[float, float]:
-    """A command's seconds, start-up included, and its peak megabytes."""
+def _timed(site: Site, *arguments: object) -> tuple[float, float, float]:
+    """A command's seconds, start-up included, its CPU seconds and its peak megabytes."""
     start = time.perf_counter()
     command = [*site.program, *map(str, arguments)]
     with subprocess.Popen(command, env=site.environment, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, f"{arguments[0]} failed"
-    return time.perf_counter() - start, usage.ru_maxrss / 1000
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
 
 
 def _made_up() -> Iterator[dict[str, Any]]:
