@@ -8,7 +8,7 @@ from annotation.scheme import Label, Scheme
 from scoring.rules.catalog import RULES
 
 LETTER, PADDING, GAP, NARROWEST = 8, 16, 10, 56
-BOX_HEIGHT, LEVEL_HEIGHT, TOP = 44, 78, 6
+BOX_HEIGHT, RELATION_HEIGHT, LEVEL_HEIGHT, TOP = 44, 16, 88, 6
 FAILED = Label("", "Failed", colour="orange", symbol="!")
 
 
@@ -45,7 +45,8 @@ class Node:
     def edge(self) -> str:
         """An SVG path from its head down to it."""
         assert self.head
-        return f"M{self.head.x} {self.head.y + BOX_HEIGHT}v9H{self.x}V{self.y - 16}"
+        top, bottom = self.head.y + BOX_HEIGHT, self.y - RELATION_HEIGHT
+        return f"M{self.head.x} {top}Q{self.x} {top + 8} {self.x} {bottom}"
 
     @property
     def left(self) -> int:

@@ -1,3 +1,5 @@
+import re
+
 from django.urls import reverse
 
 from annotation.models import Policy, Study
@@ -47,3 +49,15 @@ def test_a_name_that_is_taken_is_refused_and_the_form_is_kept(manager, client_of
     page = client.post(reverse("new_study"), typed).text
     assert "There is already a study called" in page
     assert "Second wave" in page
+
+
+def test_a_coder_cannot_tell_whether_the_other_agreed(manager, study, cai, cleo, client_of):
+    review = add_review(manager)
+    code(cai, review, clauses_of(MIXED))
+    pages = []
+    for reading in (MIXED.replace("|", ""), MIXED):
+        code(cleo, review, clauses_of(reading))
+        seen = "".join(client_of(cai).get(address).text for address in ("/", study.get_absolute_url()))
+        pages.append(re.sub(r"\w{64}", "CSRF token", seen))
+    assert review.gold
+    assert pages[0] == pages[1]
