@@ -29,6 +29,7 @@ REMARKS = {
 }
 JOINERS = ["but", "and", "yet", "so"]
 ALREADY_CODED = 0.02
+PARSED_AHEAD = 250
 
 
 def fill(size: int) -> None:
@@ -43,7 +44,10 @@ def fill(size: int) -> None:
     queue(manager, Batch(name="Everything", unassisted_percent=0), everything)
 
     coders = [study.members.create(user=User.objects.create_user(name), name=name) for name in ("one", "two")]
-    done = Suggestion.objects.order_by("review__key")[: int(size * ALREADY_CODED)]
+    coded = int(size * ALREADY_CODED)
+    # The worker scores new gold, and in a real study finds it parsed already.
+    prepare_reviews(list(study.reviews.order_by("key")[coded : coded + PARSED_AHEAD]))
+    done = Suggestion.objects.order_by("review__key")[:coded]
     for coder, polarity in zip(coders, ("positive", "negative"), strict=True):
         for chunk in chunks(done):
             record([_coding(coder, suggestion, polarity) for suggestion in chunk])

@@ -57,6 +57,8 @@ def test_the_keyboard_moves_the_scissors_and_a_boundary(manager, cai, screen_of)
     screen.shows("It", "works but I wake up groggy.")
     screen.press("Delete")
     screen.shows(JOINED)
+    screen.press("Space")
+    screen.shows("It", "works but I wake up groggy.")
 
 
 def test_undoing_a_merge_brings_back_both_clauses_with_their_labels(manager, cai, screen_of):

@@ -41,7 +41,7 @@ function receive(answer) {
   if (!answer.tasks) return;
   scheme = answer.scheme ?? scheme;
   empty = answer.empty;
-  if (setup.queue) parts.done.textContent = `${answer.done.toLocaleString("en-GB")} submitted`;
+  if (setup.queue) parts.done.textContent = `${answer.done} submitted`;
   const onItsWay = outbox.waiting.filter(({ action }) => action !== "draft").map(({ assignment }) => assignment);
   const fresh = answer.tasks.filter(({ id }) => id !== task?.id && !finished.has(id) && !(setup.queue && onItsWay.includes(id)));
   ahead = fresh.map((each) => ahead.find(({ id }) => id === each.id) ?? withUnsent(each, outbox.entries));

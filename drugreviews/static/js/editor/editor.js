@@ -134,6 +134,7 @@ export class Editor {
   }
 
   merge(index) {
+    this.text.offerFirst(this.clauses[index + 1].start);
     this.#apply([change.merge(this.clauses[index], this.clauses[index + 1])]);
     this.#whisper("Merged");
   }

@@ -2,6 +2,7 @@
 
 import { el } from "./dom.js";
 import { chip, chosen } from "./labels.js";
+import { inOrder } from "./text.js";
 
 const LONGEST_NOTE = 2000;
 
@@ -102,7 +103,7 @@ function words({ text, review }, clause, splittable, marker) {
   const terms = review.terms.filter(([start, end]) => start < clause.end && end > clause.start);
   const sections = new Map(review.sections.map(({ start, name }) => [start, name]));
   const inside = [...gaps, ...terms.flat(), ...sections.keys()].filter((at) => clause.start < at && at < clause.end);
-  const edges = [...new Set([clause.start, ...inside, clause.end])].sort((a, b) => a - b);
+  const edges = inOrder([clause.start, ...inside, clause.end]);
   const isGap = new Set(gaps);
   const nodes = [];
   let gap = null;

@@ -3,14 +3,20 @@
 const SPACE = /^[\p{White_Space}\x1c-\x1f]/u; // what Python strips
 const WORD = /^[\p{L}\p{N}]/u;
 const PAUSE = /[,.;:!?…)\-–—]/;
-const graphemes = new Intl.Segmenter();
+const MAY_COMBINE = /[^\0-\u02ff\u2010-\u2027]/; // anything but Latin letters and punctuation
 
 export class ReviewText {
   /** `hints` are offsets to split at, likeliest first. */
   constructor(text, hints) {
     this.characters = [...text];
     this.hints = hints;
-    this.gaps = [...new Set([...wordStarts(text), ...hints])].sort((a, b) => a - b);
+    this.gaps = inOrder([...wordStarts(text), ...hints]);
+  }
+
+  /** A boundary that has just been removed is the likeliest place to split again. */
+  offerFirst(offset) {
+    this.hints = [offset, ...this.hints];
+    this.gaps = inOrder([offset, ...this.gaps]);
   }
 
   slice(start, end) {
@@ -41,12 +47,17 @@ export class ReviewText {
   }
 }
 
+export const inOrder = (offsets) => [...new Set(offsets)].sort((a, b) => a - b);
+
 const inside = ({ start, end }) => (offset) => start < offset && offset < end;
+
+// The first use of Intl would add a tenth to the page's loading time, and most reviews can do without.
+const graphemes = (text) => (MAY_COMBINE.test(text) ? [...new Intl.Segmenter().segment(text)].map((each) => each.segment) : text);
 
 /** Walks whole graphemes, so never yields an offset inside a joined emoji or before an accent. */
 function* wordStarts(text) {
   let [offset, beforeLast, last] = [0, " ", " "];
-  for (const { segment } of graphemes.segment(text)) {
+  for (const segment of graphemes(text)) {
     if (SPACE.test(last) ? !SPACE.test(segment) : runsOn(beforeLast, last, segment)) yield offset;
     offset += [...segment].length;
     [beforeLast, last] = [last, segment];
