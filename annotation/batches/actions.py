@@ -1,6 +1,5 @@
 """Drawing, changing and closing batches."""
 
-import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,11 +9,11 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.batches import sampling
-from annotation.batches.queueing import by_assistance, candidates, queue, unbegun
-from annotation.batches.sharing import share_out
+from annotation.batches.queueing import candidates, queue, set_unassisted, unbegun
+from annotation.batches.sharing import keep_overlap, share_out
 from annotation.coding.claims import take_turn
 from annotation.errors import Refusal
-from annotation.models import Assignment, Batch, Member, Review, Role, Stage, Study
+from annotation.models import Assignment, Batch, Member, Role, Stage, Study
 
 GROUPS_RECORDED = 50
 
@@ -33,7 +32,7 @@ def whole_imports(study: Study) -> QuerySet[Batch]:
 
 @transaction.atomic
 def draw_batch(actor: Member, batch: Batch, draw: Draw, team: Sequence[Member] = ()) -> Batch:
-    """Queues a sample as this new batch, and shares it out if the team has more people than it needs."""
+    """Queues a sample as this new batch, and shares it out among the team, if one is given."""
     actor.require(Role.MANAGER)
     take_turn(actor)
     if actor.study.batches.filter(name=batch.name).exists():  # also catches a second click on the button
@@ -47,8 +46,10 @@ def draw_batch(actor: Member, batch: Batch, draw: Draw, team: Sequence[Member] =
     if draw.size:
         review_ids = _sample(batch, draw, draw.size, _items(actor.study, set(review_ids), draw.by))
     queue(actor, batch, review_ids)
-    if len(team) > batch.coders > 1:
+    if team:
         share_out(actor, batch, team)
+    else:
+        keep_overlap(actor)
     return batch
 
 
@@ -56,20 +57,14 @@ def draw_batch(actor: Member, batch: Batch, draw: Draw, team: Sequence[Member] =
 def change(
     actor: Member, batch: Batch, *, name: str, unassisted_percent: int, boundaries_locked: bool
 ) -> None:
-    """A new unassisted share applies to reviews that nobody has begun, so a review's coders start alike."""
     actor.require(Role.MANAGER)
     take_turn(actor)
     if boundaries_locked != batch.boundaries_locked and batch.reviews.filter(codings__isnull=False).exists():
         # Agreement on boundaries is measured only where they were free.
         raise Refusal("Coding has begun, so the lock cannot change. Close this batch and draw a new one.")
-    if unassisted_percent != batch.unassisted_percent:
-        batch.unassisted_percent = unassisted_percent
-        review_ids = sorted(unbegun(batch).values_list("pk", flat=True))
-        random.Random(batch.seed).shuffle(review_ids)
-        for assisted, chunk in by_assistance(batch, review_ids):
-            Review.objects.filter(pk__in=chunk).exclude(assisted=assisted).update(assisted=assisted)
+    set_unassisted(batch, unassisted_percent)
     batch.name, batch.boundaries_locked = name, boundaries_locked
-    batch.save(update_fields=["name", "unassisted_percent", "boundaries_locked"])
+    batch.save(update_fields=["name", "boundaries_locked"])
     actor.log("changed a batch", batch=batch.pk, unassisted=unassisted_percent, locked=boundaries_locked)
 
 

@@ -4,9 +4,8 @@ from django import forms
 
 from annotation.batches.actions import Draw
 from annotation.batches.sharing import people
+from annotation.gold.study_settings import MOST_CODERS
 from annotation.models import Batch, Member, Study
-
-MOST_CODERS = 20
 
 
 class PeopleField(forms.ModelMultipleChoiceField):
@@ -23,7 +22,7 @@ class TeamForm(forms.Form):
         required=False,
         help_text=(
             "Reviews are kept for the people you tick, so that every pair of them has some in common, "
-            "whenever they work. Tick nobody for first come, first served."
+            "whenever they work. Tick nobody to let them take whatever is next."
         ),
     )
 
@@ -44,7 +43,10 @@ class BatchForm(forms.Form):
     boundaries_locked = forms.BooleanField(
         label="Lock the boundaries",
         required=False,
-        help_text="Coders label the clauses that they are given, and cannot split or merge them.",
+        help_text=(
+            "Coders label the clauses that they are given, and cannot split or merge them. "
+            "Without suggestions, those are whole sentences."
+        ),
     )
 
 

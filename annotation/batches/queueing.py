@@ -24,11 +24,12 @@ def queue(actor: Member, batch: Batch, review_ids: Sequence[int]) -> Batch:
     """Saves the batch and adds these reviews. Its seed picks which get all its coders, and which no help."""
     actor.require(Role.MANAGER)
     batch.study, batch.created_by = actor.study, actor
+    batch.unassisted_percent = _possible(batch, batch.unassisted_percent)
     batch.save()
     shuffled = random.Random(batch.seed).sample(review_ids, len(review_ids))
     overlap = math.ceil(len(shuffled) * batch.overlap_percent / 100)
     for coders, group in [(batch.coders, shuffled[:overlap]), (1, shuffled[overlap:])]:
-        for assisted, chunk in by_assistance(batch, group):
+        for assisted, chunk in _by_assistance(batch, group):
             Review.objects.filter(pk__in=chunk, batch=None).update(
                 batch=batch, assisted=assisted, stage=Stage.CODING, coders_needed=coders, open_seats=coders
             )
@@ -36,7 +37,24 @@ def queue(actor: Member, batch: Batch, review_ids: Sequence[int]) -> Batch:
     return batch
 
 
-def by_assistance(batch: Batch, shuffled: Sequence[int]) -> list[tuple[bool, list[int]]]:
+def set_unassisted(batch: Batch, percent: int) -> None:
+    """A new share applies to reviews that nobody has begun, so a review's coders start alike."""
+    if (percent := _possible(batch, percent)) == batch.unassisted_percent:
+        return
+    batch.unassisted_percent = percent
+    batch.save(update_fields=["unassisted_percent"])
+    review_ids = sorted(unbegun(batch).values_list("pk", flat=True))
+    random.Random(batch.seed).shuffle(review_ids)
+    for assisted, chunk in _by_assistance(batch, review_ids):
+        Review.objects.filter(pk__in=chunk).exclude(assisted=assisted).update(assisted=assisted)
+
+
+def _possible(batch: Batch, unassisted_percent: int) -> int:
+    """Where the unit is the sentence, there is nothing to suggest."""
+    return 100 if batch.study.scheme.unit == "sentence" else unassisted_percent
+
+
+def _by_assistance(batch: Batch, shuffled: Sequence[int]) -> list[tuple[bool, list[int]]]:
     """Chunks of the ids, each with whether its reviews start from the machine's suggestion."""
     plain = round(len(shuffled) * batch.unassisted_percent / 100)
     return [
@@ -46,7 +64,7 @@ def by_assistance(batch: Batch, shuffled: Sequence[int]) -> list[tuple[bool, lis
     ]
 
 
-def unbegun(batch: Batch) -> QuerySet[Review]:
-    """The batch's reviews that no coder has been shown."""
+def unbegun(*batches: Batch) -> QuerySet[Review]:
+    """The batches' reviews that no coder has been shown."""
     shown = Assignment.objects.filter(review=OuterRef("pk")).exclude(state=Assignment.State.RESERVED)
-    return batch.reviews.filter(~Exists(shown), stage=Stage.CODING)
+    return Review.objects.filter(~Exists(shown), batch__in=batches, stage=Stage.CODING)

@@ -4,6 +4,7 @@ Coders who simply take the next review pair up with whoever works at the same ho
 waits for its coder, but goes back to the queue if they skip it, leave, see its labels or stay away.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -23,6 +24,8 @@ State = Assignment.State
 
 # Ample for every pair's agreement. Past it, the quick take more work than the slow.
 MOST_SHARED = 2000
+# With no set-up. So few that someone who never starts holds little up.
+REVIEWS_A_PAIR = 10
 
 
 def people(study: Study) -> QuerySet[Member]:
@@ -50,9 +53,28 @@ def share_out(actor: Member, batch: Batch, team: Sequence[Member]) -> int:
     take_turn(actor)
     if 0 < len(team) < batch.coders:
         raise Refusal(f"Each review needs {batch.coders} coders, so choose at least that many people.")
-    release(_work(actor.study).filter(state=State.RESERVED, review__in=unbegun(batch)))
-    shared = unbegun(batch).filter(coders_needed__gt=1).order_by("key")
-    rows = list(shared.values_list("pk", "text_key", "coders_needed")[: MOST_SHARED if team else 0])
+    dealt = _deal_again(actor.study, unbegun(batch), team, MOST_SHARED if team else 0)
+    batch.shared = True
+    batch.save(update_fields=["shared"])
+    actor.log("shared out a batch", batch=batch.pk, team=[member.pk for member in team], reviews=dealt)
+    return dealt
+
+
+@transaction.atomic
+def keep_overlap(member: Member) -> None:
+    """Keeps a few reviews for each pair of coders. Call it when a coder joins, or reviews are queued."""
+    take_turn(member)
+    study = member.study
+    team = list(people(study).filter(role=Role.CODER))
+    if batches := study.batches.filter(shared=False, coders__range=(2, len(team) - 1)):
+        most = min(REVIEWS_A_PAIR * math.comb(len(team), 2), MOST_SHARED)
+        _deal_again(study, unbegun(*batches), team, most)
+
+
+def _deal_again(study: Study, reviews: QuerySet[Review], team: Sequence[Member], most: int) -> int:
+    release(_work(study).filter(state=State.RESERVED, review__in=reviews))
+    first = reviews.filter(coders_needed__gt=1).order_by("batch_id", "key")
+    rows = list(first.values_list("pk", "text_key", "coders_needed")[:most])
     seen = set(Exposure.objects.filter(member__in=team).values_list("member_id", "text_key"))
     hands = deal([member.pk for member in team], [needed for _, _, needed in rows])
     _reserve(
@@ -61,9 +83,6 @@ def share_out(actor: Member, batch: Batch, team: Sequence[Member]) -> int:
         for coder_id in hand
         if (coder_id, text_key) not in seen
     )
-    batch.shared = bool(team)
-    batch.save(update_fields=["shared"])
-    actor.log("shared out a batch", batch=batch.pk, team=[member.pk for member in team], reviews=len(rows))
     return len(rows)
 
 

@@ -15,11 +15,7 @@ from annotation.studies.progress import progress
 
 @study_view(Role.MANAGER)
 def batches(request: HttpRequest, member: Member) -> HttpResponse:
-    study = member.study
-    batches, coders = with_progress(study), sharing.people(study).filter(role=Role.CODER).count()
-    current = next((batch for batch, each in batches if each.coding and not batch.closed_at), None)
-    unshared = current and coders > current.coders > 1 and not current.shared
-    context = {"batches": batches, "whole": progress(study), "unshared": current if unshared else None}
+    context = {"batches": with_progress(member.study), "whole": progress(member.study)}
     return render(request, "batches/list.html", context)
 
 

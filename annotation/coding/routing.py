@@ -48,7 +48,7 @@ HELD = """
 NEXT_RESERVED = """
     SELECT review_id, expires_at < %(before)s
     FROM annotation_assignment kept JOIN annotation_review review ON review.id = review_id
-    WHERE coder_id = %(coder)s AND state = 'reserved' AND purpose = 'work' AND prepared AND gold_id IS NULL
+    WHERE coder_id = %(coder)s AND state = 'reserved' AND purpose = 'work' AND prepared
     ORDER BY kept.id LIMIT 1
 """
 LAPSED = """

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from annotation.coding.routing import open_to
+from annotation.gold.small_teams import short_of_coders
 from annotation.models import Assignment, Member, Stage
 
 State = Assignment.State
@@ -29,6 +30,9 @@ def why_empty(coder: Member) -> EmptyQueue:
     if not reviews.filter(stage__in=[Stage.DISPUTED, Stage.GOLD, Stage.SKIPPED]).exists():
         reason = "Reviews have been imported, but none is queued for coding."
         return _for_manager(coder, "Nothing to code yet", reason, "Queue some reviews", "batches")
+    if coder.can_adjudicate and coder.study.disputes.exists():
+        reason = "Every queued review has been coded. Some need adjudicating before they are gold."
+        return EmptyQueue("All coded", reason, link_text="Adjudicate", link_name="adjudication")
     return _for_manager(coder, "All done", "Every queued review has been coded.", "Queue more", "batches")
 
 
@@ -58,6 +62,11 @@ def _unfinished(coder: Member) -> EmptyQueue | None:
     if open_to(coder, reviews.filter(pk__in=others.filter(state=State.RESERVED).values("review"))).exists():
         reason = "Reviews are shared out so that every pair of coders has some in common."
         return _for_manager(coder, "The rest are kept for others", reason, "Reassign work", "dashboard")
+    if coder.can_manage and short_of_coders(coder.study).exists():
+        reason = "Some reviews need another coding before they can be gold. Invite someone, or go on without."
+        return _for_manager(
+            coder, "Nobody is left to code the rest", reason, "See how to go on", "adjudication"
+        )
     done = coder.assignments.filter(state__in=[State.SUBMITTED, State.SKIPPED]).values("review")
     seen = coder.study.reviews.filter(text_key__in=coder.exposures.values("text_key"), open_seats__gt=0)
     if seen.exclude(pk__in=done).exists():

@@ -9,6 +9,7 @@ from annotation.batches import sharing
 from annotation.batches.standing import with_progress
 from annotation.dashboard.coders import coders
 from annotation.dashboard.pace import pace
+from annotation.dashboard.suggestions import accuracy
 from annotation.models import Assignment, Member, Role
 from annotation.pages import study_view
 from annotation.studies.progress import progress
@@ -53,6 +54,12 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
         "batches": with_progress(study),
     }
     return render(request, "dashboard/page.html", context)
+
+
+@study_view(Role.MANAGER)
+def suggestions(request: HttpRequest, member: Member) -> HttpResponse:
+    """Fetched apart from the dashboard, since it reads all the gold."""
+    return render(request, "dashboard/suggestions.html", {"rows": accuracy(member.study)})
 
 
 @study_view(Role.MANAGER)

@@ -66,9 +66,6 @@ def decide(
         raise Conflict(_what_changed(review))
     if not is_open(review):
         raise Conflict("This review is not awaiting adjudication. If it is gold, reopen it first.")
-    if Reopening.objects.filter(gold__review=review, after_scorer=True).exists():
-        for clause in gold.clauses:
-            clause.setdefault("meta", {})["after_scorer"] = True
 
     settle([review], [gold])
     actor.log("decided a review", review=review.pk, decision=gold.pk)
@@ -78,13 +75,11 @@ def decide(
 
 
 @transaction.atomic
-def reopen(
-    actor: Member, review_id: int, reason: str = "", *, gold_id: int | None = None, after_scorer: bool = False
-) -> Reopening:
+def reopen(actor: Member, review_id: int, reason: str = "", *, gold_id: int | None = None) -> Reopening:
     """Sends a gold review back to adjudication, where no policy can settle it. Its decisions are kept.
 
-    `gold_id` is the decision that the actor saw. With `after_scorer`, the reason is kept from adjudicators,
-    since it may give the scorer's answer away, and the review's later gold is marked.
+    `gold_id` is the decision that the actor saw. If a scorer has questioned the review, the reason is kept
+    from adjudicators, since it may give the scorer's answer away.
     """
     review = _locked(actor, review_id)
     if review.gold is None:
@@ -92,7 +87,7 @@ def reopen(
     if gold_id not in (None, review.gold_id):
         raise Conflict("This review has been decided again since you looked. Look at the new decision first.")
     reopening = Reopening.objects.create(
-        gold=review.gold, by=actor, reason=_checked_reason(reason), after_scorer=after_scorer
+        gold=review.gold, by=actor, reason=_checked_reason(reason), after_scorer=review.questioned
     )
     Dispute.objects.create(review=review, study=actor.study, reopening=reopening)
     settle([review])

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from annotation.coding.blindness import expose
-from annotation.gold import queue, topics
+from annotation.gold import queue, small_teams, topics
 from annotation.gold.forms import QueueForm
 from annotation.models import Dispute, Gold, Member, Review, Role, Stage
 from annotation.pages import study_view
@@ -38,6 +38,10 @@ def waiting(request: HttpRequest, member: Member) -> HttpResponse:
         "stale": queue.decided(member).filter(gold_stale=True).count(),
         "being_coded": study.reviews.filter(stage=Stage.CODING).exists(),
     }
+    if member.can_manage and not count:
+        short = small_teams.short_of_coders(study).count()
+        stuck = short or context["own"]
+        context |= {"short": short, "fitting": small_teams.fitting_settings(study) if stuck else None}
     return render(request, "gold/waiting.html", context)
 
 

@@ -7,7 +7,7 @@ from annotation.gold.voting import Outcome, agrees
 from annotation.models import Coding, Gold
 
 
-def stamp(gold: Gold, codings: Sequence[Coding], outcomes: Sequence[Outcome]) -> None:
+def stamp(gold: Gold, codings: Sequence[Coding], outcomes: Sequence[Outcome], *, after_scorer: bool) -> None:
     """`codings` are those that the decision was made from, and `outcomes` the votes on them."""
     given = {coding.pk: _by_span(coding.clauses) for coding in codings}
     # One coder's word is no vote: if an adjudicator checked it, it is the adjudicator's.
@@ -23,6 +23,7 @@ def stamp(gold: Gold, codings: Sequence[Coding], outcomes: Sequence[Outcome]) ->
             "decided_by": gold.decided_by.name if gold.decided_by else None,
             "codings": gold.sources,
             "agreeing": agreeing,
+            **({"after_scorer": True} if after_scorer else {}),
         }
         stamped.append(clause | {"meta": clause.get("meta", {}) | provenance})
     gold.clauses = stamped

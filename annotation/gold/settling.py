@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
+from annotation.chunks import chunks
 from annotation.gold import policies, provenance, topics
 from annotation.models import Assignment, Coding, Dispute, Exposure, Gold, Policy, Review, Stage, Study
 from annotation.signals import gold_changed
@@ -23,6 +24,7 @@ class Work:
 
     codings: list[Coding] = field(default_factory=list)  # the latest of each that counts, by id
     revised_by: list[int] = field(default_factory=list)  # coders whose latest is not their independent
+    reservations: list[int] = field(default_factory=list)  # ids of assignments, oldest first
     claimed: int = 0
     skipped: int = 0
 
@@ -39,11 +41,13 @@ def lock(review_ids: Collection[int]) -> list[Review]:
 def work_on(review_ids: Collection[int]) -> dict[int, Work]:
     works = {review_id: Work() for review_id in review_ids}
     rows = Assignment.objects.filter(review__in=review_ids, purpose=Assignment.Purpose.WORK).values_list(
-        "review", "coder", "state", "independent", "latest", "latest__clauses"
+        "pk", "review", "coder", "state", "independent", "latest", "latest__clauses"
     )
-    for review_id, coder_id, state, independent, latest, clauses in rows.order_by("latest_id"):
+    for pk, review_id, coder_id, state, independent, latest, clauses in rows.order_by("latest_id", "pk"):
         work = works[review_id]
-        work.claimed += state in (Assignment.State.CLAIMED, Assignment.State.RESERVED)
+        if state == Assignment.State.RESERVED:
+            work.reservations.append(pk)
+        work.claimed += state == Assignment.State.CLAIMED
         work.skipped += state == Assignment.State.SKIPPED
         if independent:
             work.codings.append(Coding(id=latest, review_id=review_id, coder_id=coder_id, clauses=clauses))
@@ -67,15 +71,20 @@ def settle(reviews: Sequence[Review], decisions: Sequence[Gold] = ()) -> None:
     before = {review.pk: _values(review) | {"gold": review.gold_id} for review in reviews}
     disputes: list[Dispute] = []
     new_golds: list[Gold] = []
+    needless: list[int] = []
     for review in reviews:
         work, reopening = works[review.pk], earlier[review.pk].reopening_id if review.pk in earlier else None
         verdict = _judge(study, review, work, golds.get(review.pk), reopening)
-        _place(review, work, verdict, now)
+        seats = max(_place(review, work, verdict, now) - work.claimed, 0)
+        review.open_seats = max(seats - len(work.reservations), 0)
+        needless += work.reservations[seats:]
         if isinstance(verdict, Dispute):
             disputes.append(verdict)
         elif verdict and verdict.pk is None:
             new_golds.append(verdict)
 
+    for chunk in chunks(needless):  # their seats have gone, as when a file brings codings or gold
+        Assignment.objects.filter(pk__in=chunk).delete()
     Gold.objects.bulk_create(new_golds)
     if resolved := earlier.keys() - {dispute.pk for dispute in disputes}:
         Dispute.objects.filter(pk__in=resolved).delete()
@@ -95,7 +104,7 @@ def _judge(
     """The review's gold, or its dispute, or nothing while it is still being coded."""
     if gold and gold.pk is None:
         codings = [coding for coding in work.codings if coding.pk in gold.sources]
-        provenance.stamp(gold, codings, policies.vote(study, codings))
+        provenance.stamp(gold, codings, policies.vote(study, codings), after_scorer=review.questioned)
         return gold
     if gold and not reopening:
         current = gold.sources == work.sources and gold.method in policies.AUTOMATIC[study.policy]
@@ -107,7 +116,7 @@ def _judge(
     outcomes = policies.vote(study, work.codings)
     gold = None if reopening else policies.automatic_gold(study, work.codings, outcomes)
     if gold and not _swayed(review, work):
-        provenance.stamp(gold, work.codings, outcomes)
+        provenance.stamp(gold, work.codings, outcomes, after_scorer=review.questioned)
         return gold
     return Dispute(
         review_id=review.pk,
@@ -128,7 +137,8 @@ def _swayed(review: Review, work: Work) -> bool:
     return Exposure.objects.filter(member__in=work.revised_by, text_key=review.text_key).exists()
 
 
-def _place(review: Review, work: Work, verdict: Gold | Dispute | None, now: datetime) -> None:
+def _place(review: Review, work: Work, verdict: Gold | Dispute | None, now: datetime) -> int:
+    """Sets the review's stage and gold, and says how many more codings it wants."""
     gold = review.gold = verdict if isinstance(verdict, Gold) else None
     review.gold_stale = bool(gold and gold.method == Gold.Method.ADJUDICATED and gold.sources != work.sources)
     wanted = 0
@@ -143,9 +153,9 @@ def _place(review: Review, work: Work, verdict: Gold | Dispute | None, now: date
         review.stage = Stage.SKIPPED
     else:
         review.stage, wanted = Stage.CODING, review.coders_needed - len(work.codings)
-    review.open_seats = max(wanted - work.claimed, 0)
     if verdict and review.completed_at is None:
         review.completed_at = now
+    return wanted
 
 
 def _values(review: Review) -> dict[str, Any]:

@@ -5,12 +5,11 @@ from dataclasses import asdict, dataclass
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from annotation.coding.claims import release
 from annotation.errors import Refusal
 from annotation.gold import policies
 from annotation.gold.settling import lock, settle
 from annotation.jobs.running import enqueue, step_of
-from annotation.models import Assignment, Job, Member, Policy, Review, Role, Stage, Study
+from annotation.models import Job, Member, Policy, Review, Role, Stage, Study
 from annotation.studies.actions import save_study
 
 MOST_CODERS = 20
@@ -55,10 +54,16 @@ def change_settings(actor: Member, settings: Settings, *, withdraw_gold: bool = 
         _change_coders(study, coders_before)
     if changes:
         actor.log("changed the settings", **changes)
-    if changes.keys() & {"coders_per_review", "policy"} and (after := _settle_some(study, after=0)):
+    if changes.keys() & {"coders_per_review", "policy"}:
+        settle_again(study)
+    actor.study = study
+
+
+def settle_again(study: Study) -> None:
+    """For a change, already logged, to how codings become gold. The workers finish a large study."""
+    if after := _settle_some(study, after=0):
         # The event keeps this apart from the job of an earlier change, which may be half-way through.
         enqueue(JOB, study, after=after, event=study.events.latest("pk").pk)
-    actor.study = study
 
 
 def _change_coders(study: Study, before: int) -> None:
@@ -70,8 +75,6 @@ def _change_coders(study: Study, before: int) -> None:
         unfinished |= Q(gold__decided_by=None)
     study.reviews.filter(unfinished, batch__in=batch_ids).update(coders_needed=study.coders_per_review)
     study.batches.filter(pk__in=batch_ids).update(coders=study.coders_per_review)
-    if study.coders_per_review < before:
-        release(Assignment.objects.filter(review__batch__in=batch_ids, state=Assignment.State.RESERVED))
 
 
 def _affected(study: Study) -> QuerySet[Review]:

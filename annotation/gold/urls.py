@@ -6,6 +6,7 @@ urlpatterns = [
     path("adjudication/", list_views.waiting, name="adjudication"),
     path("adjudication/stale/", list_views.decided, {"stale": True}, name="stale_decisions"),
     path("adjudication/decided/", list_views.decided, name="decisions"),
+    path("adjudication/make-do/", settings_views.make_do, name="make_do"),
     path("adjudication/next/", review_views.next_review, name="adjudicate_next"),
     path("adjudication/<int:review_id>/", review_views.review, name="adjudicate"),
     path("adjudication/<int:review_id>/decide/", review_views.decide, name="decide"),

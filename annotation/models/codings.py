@@ -72,7 +72,9 @@ class Assignment(models.Model):
         constraints = [models.UniqueConstraint(fields=["review", "coder"], name="one_assignment_each")]
         indexes = [
             models.Index(fields=["coder", "state", "purpose"]),
-            models.Index(fields=["expires_at"], condition=Q(expires_at__isnull=False), name="claims_by_expiry"),
+            models.Index(
+                fields=["expires_at"], condition=Q(expires_at__isnull=False), name="claims_by_expiry"
+            ),
         ]
 
     @property

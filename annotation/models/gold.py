@@ -30,7 +30,7 @@ class Reopening(models.Model):
     gold = models.OneToOneField(Gold, models.PROTECT, related_name="reopening")
     by = models.ForeignKey(Member, models.PROTECT, related_name="+")
     reason = models.TextField(blank=True)
-    after_scorer = models.BooleanField(default=False)  # prompted by a scorer's disagreement
+    after_scorer = models.BooleanField(default=False)  # a scorer had questioned the review
     created_at = models.DateTimeField(auto_now_add=True)
 
 

@@ -39,11 +39,9 @@ class Batch(models.Model):
     boundaries_locked = models.BooleanField(default=False)
     created_by = models.ForeignKey(Member, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
-    shared = models.BooleanField(default=False)  # dealt among named coders, so that every pair overlaps
+    shared = models.BooleanField(default=False)  # a manager has chosen who codes it
     closed_at = models.DateTimeField(null=True)
-    taken_back = models.PositiveIntegerField(
-        default=0
-    )  # reviews that left the batch before anyone began them
+    taken_back = models.PositiveIntegerField(default=0)  # reviews that left it before anyone began them
 
 
 class Review(models.Model):
@@ -70,6 +68,7 @@ class Review(models.Model):
     batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="reviews", db_index=False)
     assisted = models.BooleanField(null=True)  # unknown for codings made elsewhere
     coders_needed = models.PositiveSmallIntegerField(default=0)
+    questioned = models.BooleanField(default=False)  # someone has seen a scorer disagree with its gold
 
     # Derived from its assignments and gold by `gold.settling.settle`.
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.POOL)

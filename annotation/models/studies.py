@@ -38,9 +38,7 @@ class Study(models.Model):
     test_percent = models.PositiveSmallIntegerField(default=30)
     training_reviews = models.PositiveSmallIntegerField(default=0)  # in each round; none means no training
     pass_percent = models.PositiveSmallIntegerField(default=0)
-    check_percent = models.PositiveSmallIntegerField(
-        default=0
-    )  # hidden checks, as a share of a coder's reviews
+    check_percent = models.PositiveSmallIntegerField(default=0)  # of a coder's reviews are hidden checks
     # Nobody owns a study that a command made, so the site's administrators manage it.
     made_by_command = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)

@@ -1,8 +1,10 @@
 from django.db import transaction
 
+from annotation.batches.queueing import set_unassisted
 from annotation.coding.claims import take_turn
 from annotation.errors import Conflict, Refusal
-from annotation.models import Assignment, Gold, Member, Role, SchemeVersion, Study
+from annotation.gold.study_settings import settle_again
+from annotation.models import Assignment, Batch, Gold, Member, Role, SchemeVersion, Study
 from annotation.scheme import Scheme
 from annotation.schemes.revising import revised
 from annotation.signals import scheme_changed
@@ -36,8 +38,17 @@ def edit(actor: Member, draft: Scheme, *, based_on: int, note: str = "") -> Sche
         number=current.number + 1, definition=scheme.to_json(), note=note, author=actor
     )
     actor.log("edited the codebook", version=current.number + 1)
+    if scheme.unit != current.scheme.unit:
+        for batch in study.batches.all():
+            set_unassisted(batch, Batch().unassisted_percent)
+    if _retired(scheme) != _retired(current.scheme):
+        settle_again(study)  # nobody need adjudicate a question that is no longer asked
     scheme_changed.send(Study, study=study)
     return study.scheme_version
+
+
+def _retired(scheme: Scheme) -> set[str]:
+    return {question.name for question in scheme.questions if question.retired}
 
 
 def _has_gold(study: Study) -> bool:

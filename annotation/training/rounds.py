@@ -18,11 +18,17 @@ def next_check(coder: Member, before_id: int) -> int | None:
     """Now and then, the id of a gold review to slip in before a real one, whose batch it could pass for."""
     if coder.role != Role.CODER or random.random() * 100 >= coder.study.check_percent:
         return None
-    batch = Batch.objects.get(reviews=before_id)
+    checks = checks_for(coder, Batch.objects.get(reviews=before_id))
+    return checks.order_by("pk").values_list("pk", flat=True).first()
+
+
+def checks_for(coder: Member, batch: Batch) -> QuerySet[Review]:
+    """The gold that is new to the coder, and would not stand out among the batch's reviews."""
     locked, assisted = Q(batch__boundaries_locked=True), Q(assisted=True)
     alike = locked if batch.boundaries_locked else ~locked
-    alike &= {0: assisted, 100: ~assisted}.get(batch.unassisted_percent, Q())
-    return _new_to(coder).filter(alike).order_by("pk").values_list("pk", flat=True).first()
+    # A review that was begun elsewhere is finished here from plain sentences.
+    plain = 100 if batch.method == Batch.Method.CODED_ELSEWHERE else batch.unassisted_percent
+    return _new_to(coder).filter(alike & {0: assisted, 100: ~assisted}.get(plain, Q()))
 
 
 def next_in_training(coder: Member) -> int | None:
@@ -91,7 +97,7 @@ def _remaining(coder: Member, current: Round | None) -> list[int]:
     """New reviews, in an order that all coders share. After them, those of earlier rounds come again."""
     new = [review_id for _, review_id in sorted(_new_to(coder).values_list("key", "pk"))]
     earlier = coder.assignments.filter(
-        purpose=Assignment.Purpose.TRAINING, review__stage=Stage.GOLD
+        purpose=Assignment.Purpose.TRAINING, review__in=usable_gold(coder.study)
     ).annotate(times=Count("marks"))
     if current:
         earlier = earlier.exclude(pk__in=current.marks.values("assignment"))

@@ -3,14 +3,14 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.batches.sharing import people
 from annotation.coding.blindness import expose
-from annotation.models import Assignment, Mark, Member, Role, Round
+from annotation.models import Assignment, Batch, Mark, Member, Review, Role, Round, Stage, Study
 from annotation.pages import refusals_on, study_view
 from annotation.training import actions, marking, rounds
 
@@ -54,10 +54,13 @@ def training(request: HttpRequest, member: Member) -> HttpResponse:
         coder_id: {"count": count, "percent": marking.percent(earned, possible)}
         for coder_id, count, earned, possible in totals.annotate(Count("pk"), Sum("earned"), Sum("possible"))
     }
-    coders = [
-        (each, attempts[each.pk], checks.get(each.pk)) for each in people(study).filter(role=Role.CODER)
-    ]
-    context = {"form": form, "coders": coders, "gold": rounds.usable_gold(study).count()}
+    coders = list(people(study).filter(role=Role.CODER))
+    context = {
+        "form": form,
+        "coders": [(each, attempts[each.pk], checks.get(each.pk)) for each in coders],
+        "gold": rounds.usable_gold(study).count(),
+        "unchecked": _unchecked(study, coders) if study.check_percent else [],
+    }
     return render(request, "training/manage.html", context)
 
 
@@ -111,6 +114,16 @@ def feedback(request: HttpRequest, member: Member, review_id: int) -> HttpRespon
         "round": _with_counts(member.rounds.all()).last(),
     }
     return render(request, "training/feedback.html", context)
+
+
+def _unchecked(study: Study, coders: list[Member]) -> list[tuple[Batch, list[str]]]:
+    """The unfinished batches in which some coders can get no hidden check, with their names."""
+    unfinished = Exists(Review.objects.filter(batch=OuterRef("pk"), stage=Stage.CODING))
+    return [
+        (batch, names)
+        for batch in study.batches.filter(unfinished).order_by("pk")
+        if (names := [coder.name for coder in coders if not rounds.checks_for(coder, batch).exists()])
+    ]
 
 
 def _with_counts(attempts: QuerySet[Round]) -> QuerySet[Any]:

@@ -6,15 +6,16 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from annotation.batches.actions import close
-from annotation.batches.sharing import reassign, share_out
+from annotation.batches.actions import Draw, close, draw_batch
+from annotation.batches.sharing import keep_overlap, reassign, share_out
 from annotation.coding.blindness import expose
 from annotation.coding.claims import claim
 from annotation.coding.waiting import why_empty
 from annotation.members.actions import remove
-from annotation.models import Assignment, Review, Stage
+from annotation.models import Assignment, Batch, Review, Stage
+from tests.imports.files import add_codings_file
 from tests.making import add_member
-from tests.routing.working import ids, numbered, skip, work
+from tests.routing.working import ids, numbered, reading, skip, work
 
 
 @pytest.fixture
@@ -47,12 +48,44 @@ def test_a_new_sample_is_shared_among_the_coders_by_default(manager, study, team
     assert [coder.assignments.filter(state="reserved").count() for coder in team] == [6] * 4
 
 
-def test_a_team_is_prompted_to_share_out_a_whole_import(manager, study, team, client_of):
-    batch, client = numbered(manager, 12)[0].batch, client_of(manager)
-    assert "share out “Batch”" in client.get(reverse("batches", args=[study.pk])).text
-    client.post(reverse("share_batch", args=[study.pk, batch.pk]), {"team": [coder.pk for coder in team]})
-    assert "share out “Batch”" not in client.get(reverse("batches", args=[study.pk])).text
-    assert Assignment.objects.filter(state="reserved").count() == 24
+def test_every_pair_overlaps_with_no_set_up_and_the_rest_is_for_anyone(manager, study, team, monkeypatch):
+    monkeypatch.setattr("annotation.batches.sharing.REVIEWS_A_PAIR", 1)
+    numbered(manager, 14)
+    keep_overlap(manager)
+    team.append(add_member(study, "cass"))
+    keep_overlap(team[-1])
+    assert study.reviews.filter(open_seats=2).count() == 4
+    done = [ids(work(coder)) for coder in team]
+    assert all(first & second for first, second in combinations(done, 2))
+    assert stages() == {Stage.GOLD: 14}
+
+
+def test_nothing_is_kept_for_a_team_that_codes_everything(manager, cai, cleo):
+    numbered(manager, 3)
+    keep_overlap(manager)
+    assert not Assignment.objects.exists()
+
+
+def test_a_managers_own_sharing_stands_when_someone_joins(manager, study, team, client_of):
+    batch = numbered(manager, 3)[0].batch
+    client_of(manager).post(
+        reverse("share_batch", args=[study.pk, batch.pk]), {"team": [team[0].pk, team[1].pk]}
+    )
+    keep_overlap(add_member(study, "cass"))
+    assert [coder.assignments.count() for coder in team] == [3, 3, 0, 0]
+
+
+def test_a_sample_is_kept_for_those_ticked_even_if_they_are_just_enough(manager, team):
+    numbered(manager, 3)
+    draw_batch(manager, Batch(name="Pilot"), Draw(take_back=True), team[:2])
+    assert [coder.assignments.count() for coder in team] == [3, 3, 0, 0]
+
+
+@pytest.mark.parametrize(("as_gold", "still_kept"), [(False, 1), (True, 0)])
+def test_a_kept_seat_that_a_file_fills_is_no_longer_kept(manager, batch, as_gold, still_kept):
+    review = batch.reviews.first()
+    add_codings_file(manager, {"text": review.text, "clauses": reading(review)}, as_gold=as_gold)
+    assert review.assignments.filter(state="reserved").count() == still_kept
 
 
 def test_a_coder_who_has_done_their_share_is_told_so(batch, cai):

@@ -6,8 +6,10 @@ from django.utils import timezone
 from annotation.coding.claims import claim
 from annotation.dashboard.coders import coders
 from annotation.dashboard.pace import pace
-from annotation.models import Batch, Coding
+from annotation.dashboard.suggestions import accuracy
+from annotation.models import Batch, Coding, Split
 from annotation.training.actions import set_up
+from tests.gold.making import coded
 from tests.making import MIXED, add_review, clauses_of, code
 from tests.routing.working import numbered, skip, work
 
@@ -60,3 +62,20 @@ def test_training_and_revisions_are_not_progress(manager, study, adjudicator, ca
         "cai": 0,
         "mia": 1,
     }
+
+
+def test_suggestions_are_scored_against_gold_for_each_kind_apart(manager, study, cai, cleo, client_of):
+    def agreed(clauses, **fields):
+        coded(manager, {cai: clauses, cleo: clauses}, **fields)
+
+    accepted, merged = clauses_of(MIXED), clauses_of(MIXED.replace("|", ""))
+    agreed(accepted)
+    agreed(merged, split=Split.TEST)
+    coded(manager, {cai: accepted, cleo: merged})
+    for clauses in [merged, clauses_of(MIXED, "overall neutral", "cost neutral")]:
+        agreed(clauses, batch=Batch(name="Plain", unassisted_percent=100))
+    assert [
+        (row.kind, row.reviews, row.awaiting, round(row.boundaries["f1"].value, 2), row.aspects.value)
+        for row in accuracy(study)
+    ] == [("With suggestions", 1, 1, 1, 1), ("Without suggestions", 2, 0, 0.67, 0.5)]
+    assert "of 2 clauses" in client_of(manager).get(reverse("suggestion_accuracy", args=[study.pk])).text

@@ -1,5 +1,6 @@
 import pytest
 
+from annotation.coding.blindness import expose_to_scorer
 from annotation.errors import Conflict, Forbidden, Refusal
 from annotation.gold import queue
 from annotation.gold.deciding import reopen
@@ -151,5 +152,6 @@ def test_only_the_decision_that_was_seen_is_reopened(manager, adjudicator, dispu
 
 def test_gold_decided_after_a_scorer_questioned_it_is_marked(manager, adjudicator, disputed):
     decide(adjudicator, disputed, READING)
-    reopen(manager, disputed.pk, after_scorer=True)
+    expose_to_scorer(manager, [disputed])
+    reopen(manager, disputed.pk)
     assert all(each["meta"]["after_scorer"] for each in decide(adjudicator, disputed, OTHER_READING).clauses)

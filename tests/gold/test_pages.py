@@ -6,6 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from annotation.coding.blindness import expose_to_scorer
 from annotation.coding.claims import claim
 from annotation.gold import queue
 from annotation.gold.deciding import reopen
@@ -76,7 +77,8 @@ def test_an_adjudicator_sees_no_name_rating_column_or_score(manager, adjudicator
     check(get(adjudicator, "adjudication"), get(adjudicator, "adjudicate", review.pk))
     decide(adjudicator, review, READING)
     check(get(adjudicator, "decisions"), get(adjudicator, "adjudicate", review.pk))
-    reopen(manager, review.pk, "The scorer says 0.8125", after_scorer=True)
+    expose_to_scorer(manager, [review])
+    reopen(manager, review.pk, "The scorer says 0.8125")
     check(get(adjudicator, "adjudicate", review.pk))
     decide(adjudicator, review, READING)
     check(get(adjudicator, "adjudicate", review.pk))

@@ -5,13 +5,17 @@ from django.urls import reverse
 from msgspec.structs import replace
 
 from annotation import presets
+from annotation.coding.blindness import expose
 from annotation.coding.claims import claim
 from annotation.coding.waiting import why_empty
 from annotation.errors import Refusal
+from annotation.gold import examples
 from annotation.gold.deciding import reopen
 from annotation.models import Assignment, Batch, Mark, Review
 from annotation.training import actions
 from annotation.training.marking import compare
+from annotation.training.rounds import checks_for
+from tests.imports.files import add_codings_file, line
 from tests.making import clauses_of, code
 from tests.routing.working import fresh, ids, numbered, reading, skip, submit, work
 
@@ -167,3 +171,32 @@ def test_a_label_that_can_no_longer_be_chosen_is_not_held_against_anyone():
     assert points(clauses_of("Dear.", "overall negative"), clauses_of("Dear.", "cost negative"), scheme) == [
         (2, 2)
     ]
+
+
+def test_the_page_says_who_can_get_no_hidden_check(manager, study, cai, cleo, gold, real, client_of):
+    def notices():
+        unchecked = client_of(manager).get(reverse("training", args=[study.pk])).context["unchecked"]
+        return [(batch.name, names) for batch, names in unchecked]
+
+    numbered(manager, 2, start=50, batch=Batch(name="Locked", boundaries_locked=True))
+    assert notices() == []
+    set_up(manager, reviews=0, checks=10)
+    assert notices() == [("Locked", ["cai", "cleo"])]
+    expose(cai, [review.text_key for review in gold])
+    assert notices() == [("Batch", ["cai"]), ("Locked", ["cai", "cleo"])]
+
+
+def test_imported_gold_can_hide_among_reviews_that_were_begun_elsewhere(manager, study, cai):
+    add_codings_file(manager, line(marked="Fine."), as_gold=True)
+    add_codings_file(manager, line())
+    study.reviews.update(prepared=True)
+    assert [review.text for review in checks_for(cai, study.batches.latest("pk"))] == ["Fine."]
+
+
+def test_a_training_review_that_becomes_an_example_is_replaced(manager, study, cai, real):
+    set_up(manager)
+    study.reviews.update(split="development")
+    (first,) = claim(fresh(cai))
+    examples.add(manager, first.review_id, 0, 8)
+    (second,) = claim(fresh(cai))
+    assert second != first
