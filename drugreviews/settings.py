@@ -156,8 +156,6 @@ CSRF_COOKIE_NAME = "drugreviews_csrf"
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 TIME_ZONE = "UTC"
-DATE_FORMAT = "j M Y"
-DATETIME_FORMAT = "j M Y, H:i e"
 
 LOGGING = {
     "version": 1,

@@ -12,6 +12,7 @@ from annotation.files.encoding import NOT_A_TABLE
 from annotation.files.rows import Row
 
 HEAD_ROWS = 50  # how far down the header may be
+GRID_ROWS = 5  # so many lines of prose do not have as many commas each by chance
 # A number, a sentence, or many words that are not a survey's question.
 LOOKS_LIKE_DATA = re.compile(r"[\d.,]+|\S+\s.*[.!]|(?:\S++\s++){8}[^?:]*", re.DOTALL)
 
@@ -27,10 +28,18 @@ class Header:
     widths: Counter[int]  # of the rows below it
 
     @property
-    def fit(self) -> tuple[int, bool, float]:
+    def fit(self) -> tuple[bool, int, bool, float]:
         """The better a separator or a sheet suits the file, the higher this sorts."""
         several = len(self.cells) > 1
-        return self.known, several, several and self.widths[len(self.cells)] / (self.widths.total() or 1)
+        regular = self.widths[len(self.cells)] if several else 0
+        share = regular / (self.widths.total() or 1)
+        # Read as one column, a title such as "Reviews" would pass for a header that we know.
+        is_grid = self.known > 1 or (regular >= GRID_ROWS and share > 0.9 and not self.is_data)
+        return is_grid, self.known, several, share
+
+    @property
+    def is_data(self) -> bool:
+        return not self.known and any(LOOKS_LIKE_DATA.fullmatch(cell.strip()) for cell in self.cells)
 
     @property
     def notes(self) -> list[str]:
@@ -42,7 +51,7 @@ class Header:
         """A distinct name for each column, up to the last that has one."""
         if "\0" in "".join(self.cells):
             raise Refusal(NOT_A_TABLE)
-        if not self.known and any(LOOKS_LIKE_DATA.fullmatch(cell.strip()) for cell in self.cells):
+        if self.is_data:
             raise Refusal(
                 f"Row {self.number} holds data, not column names. "
                 "Add a row of names above it, such as “drug” and “review”."
@@ -69,14 +78,15 @@ def find_header(head: Iterable[Line]) -> Header | None:
     def rank(index: int) -> tuple[bool, int, bool, bool, int]:
         number, cells = lines[index]
         known, filled = _known(cells), _filled(cells)
+        wide = filled >= usual / 2 and (usual < 2 or _filled(cells[1:]) > 0)
         if not known or any(cells == earlier for _, earlier in lines[:index]):
-            return filled >= usual / 2, 0, False, False, 0
+            return wide, 0, False, False, 0
         # A title may hold a name too, as "Reviews, May" does, but no data comes straight after it.
         leads_data = any(
             below == number + 1 and not _known(row) for below, row in lines[index + 1 : index + 2]
         )
         names_text = names.find(cells, *names.TEXT, *names.SECTION) is not None
-        return known > 1 or filled >= usual / 2, known, names_text, leads_data, filled
+        return known > 1 or wide, known, names_text, leads_data, filled
 
     index = max(range(len(lines)), key=rank)
     number, cells = lines[index]

@@ -72,6 +72,14 @@ def test_however_it_was_saved_and_whatever_it_is_called_a_file_gives_the_same_ro
 def test_a_title_that_holds_a_column_name_is_not_the_header(saved, title):
     assert cells(saved(title + "review,date\nFine.,May\n")) == [{"review": "Fine.", "date": "May"}]
     assert cells(saved(title + "review\nFine.\n")) == [{"review": "Fine."}]
+    unusual = cells(saved(title.replace(",", "") + "Med,Said\n" + "Somnex,Fine.\n" * 6))
+    assert unusual == [{"Med": "Somnex", "Said": "Fine."}] * 6
+
+
+def test_one_column_of_prose_is_not_cut_at_its_commas(saved):
+    assert (
+        cells(saved("review\n" + "It works, but slowly.\n" * 9)) == [{"review": "It works, but slowly."}] * 9
+    )
 
 
 def test_what_was_passed_over_is_said(saved):
