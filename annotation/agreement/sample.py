@@ -72,6 +72,7 @@ class Sample:
             counted(study)
             .annotate(late=ExpressionWrapper(came_late, BooleanField()))
             .values_list(
+                "independent",
                 "review",
                 "coder",
                 _as_text("independent__clauses"),
@@ -79,7 +80,7 @@ class Sample:
                 "late",
             )
         )
-        for review, coder, clauses, version, late in sorted(rows, key=lambda row: row[-1]):
+        for _, review, coder, clauses, version, late in sorted(rows):  # in order of arrival
             if review not in self.reviews or coder not in number:  # people work on while these queries run
                 continue
             # Whoever is called in to break ties sees only disputes, which would weigh the figures down.
