@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import compress, count, pairwise
 
 from annotation.clauses import Span
 from scoring.language.tree import ROOT, Tree
@@ -11,7 +10,7 @@ from scoring.rules.memo import Memo
 from scoring.rules.order import ALWAYS_JOINED, climbing_order
 from scoring.rules.phrase import FIRM, PLAIN, Phrase
 from scoring.rules.reading import Clause, Reading
-from scoring.rules.rulebook import Rulebook
+from scoring.rules.rulebook import Cues, Rulebook
 from scoring.rules.ruleset import RuleSet
 from scoring.rules.score import Score, failure, polarity
 from scoring.rules.trace import Step, explanation
@@ -25,28 +24,26 @@ class RuleScorer:
         self.rule_set = rule_set
         self.name, self.version, self.lexicon = rule_set.name, rule_set.version(), rule_set.lexicon_name()
         self._rules = Rulebook(rule_set.rules)
-        build = lru_cache(maxsize=16)(rule_set.vocabulary)
-        self._vocabularies = Memo(lambda drug, condition: build(rule_set.situations(drug, condition)))
+        self._situations = Memo(rule_set.situations)
+        self._vocabulary = lru_cache(maxsize=16)(rule_set.vocabulary)
 
     def score(
         self, tree: Tree, spans: Iterable[Span], *, drug: str = "", condition: str = "", explain: bool = False
     ) -> list[Score]:
-        extents = [tree.within(start, end) for start, end in spans]
-        return self._score(tree, extents, self._vocabularies[drug, condition], explain) if extents else []
+        vocabulary = self._vocabulary(self._situations[drug, condition])
+        return [
+            score for run in _adjacent(tree, spans) for score in self._score(tree, run, vocabulary, explain)
+        ]
 
     def _score(
         self, tree: Tree, extents: Sequence[range], vocabulary: Vocabulary, explain: bool
     ) -> list[Score]:
-        if all(first.stop == second.start for first, second in pairwise(extents)):
-            try:
-                return self._evaluate(
-                    Reading(tree, extents, vocabulary), defaultdict(list) if explain else None
-                )
-            except Exception as error:
-                if len(extents) == 1:
-                    return [failure(error)]
-        # Clauses that are not adjacent cannot be read together, and a bad one must not fail the others.
-        half = len(extents) // 2
+        try:
+            return self._evaluate(Reading(tree, extents, vocabulary), defaultdict(list) if explain else None)
+        except Exception as error:
+            if len(extents) == 1:
+                return [failure(error)]
+        half = len(extents) // 2  # a bad clause must not fail the others
         return [
             *self._score(tree, extents[:half], vocabulary, explain),
             *self._score(tree, extents[half:], vocabulary, explain),
@@ -54,10 +51,10 @@ class RuleScorer:
 
     def _evaluate(self, reading: Reading, log: Log) -> list[Score]:
         self._scan(reading, log)
-        classes = [entry.classes for entry in reading.entries]
-        self._visit_words(reading, classes, log)
+        sites, cues = self._rules.survey(reading)
+        self._visit_words(reading, sites, log)
         self._climb(reading, log)
-        return self._conclude(reading, classes, log)
+        return self._conclude(reading, cues, log)
 
     def _scan(self, reading: Reading, log: Log) -> None:
         for rule in self._rules.scan_rules:
@@ -66,35 +63,33 @@ class RuleScorer:
                 for word in changed:
                     log[reading.clause_of[word]].append(Step.at_word(rule.name, reading, word))
 
-    def _visit_words(self, reading: Reading, classes: list[frozenset[str]], log: Log) -> None:
-        places = list(map(self._rules.at_word.__getitem__, zip(classes, reading.relations, strict=True)))
-        calls = [(place, word) for word in compress(count(), places) for place in places[word]]
-        for place, word in sorted(calls):
-            rule = self._rules.word_rules[place]
-            changed = rule.apply(reading, word)
-            if log is not None and changed is not None:
-                log[reading.clause_of[word]].append(Step.at_word(rule.name, reading, changed))
+    def _visit_words(self, reading: Reading, sites: list[list[int]], log: Log) -> None:
+        for rule, words in zip(self._rules.word_rules, sites, strict=True):
+            for word in words:
+                changed = rule.apply(reading, word)
+                if log is not None and changed is not None:
+                    log[reading.clause_of[word]].append(Step.at_word(rule.name, reading, changed))
 
     def _climb(self, reading: Reading, log: Log) -> None:
         """Join each word to its head. There is no recursion, so no tree is too deep."""
-        heads, relations, phrases, join = reading.heads, reading.relations, reading.phrases, self._rules.join
+        heads, relations, phrases = reading.heads, reading.relations, reading.phrases
+        join = self._rules.join.__getitem__
         for word in climbing_order(reading):
             head = heads[word]
             before, child = phrases[head], phrases[word]
             if child is not PLAIN or (before is not PLAIN and relations[word] in ALWAYS_JOINED):
-                phrases[head], rule = join[before, child, relations[word]]
+                phrases[head], rule = join((before, child, relations[word]))
                 if log is not None and rule and (before.value or child.value or phrases[head].value):
                     step = Step(rule, head, word, (before.value, child.value), phrases[head].value)
                     log[reading.clause_of[word]].append(step)
 
-    def _conclude(self, reading: Reading, classes: list[frozenset[str]], log: Log) -> list[Score]:
-        rules, band, scores, value = self._rules, self.rule_set.neutral_band, [], 0.0
-        for extent, roots in reading.roots:
+    def _conclude(self, reading: Reading, cues: list[Cues], log: Log) -> list[Score]:
+        on_clause, band, scores, value = self._rules.on_clause, self.rule_set.neutral_band, [], 0.0
+        for extent, roots, cued in zip(reading.clauses, reading.roots, cues, strict=True):
             whole = self._join_roots(reading, roots, log)
-            mentioned = PLAIN.classes.union(*classes[extent.start : extent.stop])
             previous, value = value, whole.value
-            for rule in rules.on_clause[mentioned & rules.clause_cues, abs(value) >= FIRM]:
-                if (verdict := rule.apply(Clause(reading, extent, mentioned, whole, previous))) is not None:
+            for rule in on_clause[cued, abs(value) >= FIRM] if cued else ():
+                if (verdict := rule.apply(Clause(reading, extent, whole, previous))) is not None:
                     if log is not None:
                         log[extent].append(Step(rule.name, ROOT, None, (value,), verdict))
                     value = verdict
@@ -116,3 +111,16 @@ class RuleScorer:
                     Step(rule, ROOT, word, (before.value, root.value), whole.value)
                 )
         return whole
+
+
+def _adjacent(tree: Tree, spans: Iterable[Span]) -> list[list[range]]:
+    """The clauses' words, in runs with no gap or overlap. A review's own clauses are one run."""
+    runs: list[list[range]] = []
+    stop = None
+    for start, end in spans:
+        extent = tree.within(start, end)
+        if extent.start != stop:
+            runs.append([])
+        runs[-1].append(extent)
+        stop = extent.stop
+    return runs

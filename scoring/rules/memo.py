@@ -7,14 +7,16 @@ Answer = TypeVar("Answer")
 LIMIT = 1 << 17
 
 
-class Memo(dict[tuple[Any, ...], Answer]):
-    """`memo[a, b]` is `function(a, b)`."""
+class Memo(dict[Any, Answer]):
+    """`memo[a]` is `function(a)`, and `memo[a, b]` is `function(a, b)`."""
+
+    __slots__ = ("function",)
 
     def __init__(self, function: Callable[..., Answer]) -> None:
         self.function = function
 
-    def __missing__(self, arguments: tuple[Any, ...]) -> Answer:
+    def __missing__(self, key: Any) -> Answer:
         if len(self) >= LIMIT:
             self.clear()
-        self[arguments] = answer = self.function(*arguments)
+        self[key] = answer = self.function(*key) if type(key) is tuple else self.function(key)
         return answer

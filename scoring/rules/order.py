@@ -26,16 +26,16 @@ STAGES: tuple[tuple[str, ...], ...] = (
     ("contrast",),
     ("circumstance",),
 )
-STAGE = {relation: stage for stage, relations in enumerate(STAGES) for relation in relations}
+RANK = {relation: rank for rank, relations in enumerate(reversed(STAGES)) for relation in relations}
 
 
 def climbing_order(reading: Reading) -> list[int]:
     """The words to join: those of the deepest heads first, and for each head stage by stage."""
     heads, depths = reading.heads, reading.depths
-    stage, other, stages = STAGE.get, STAGE["any other"], len(STAGES)
+    rank, other, stages = RANK.get, RANK["any other"], len(STAGES)
     turns = {
-        word: stage(relation, other) - stages * depths[heads[word]]
+        word: rank(relation, other) + stages * depths[heads[word]]
         for word, relation in enumerate(reading.relations)
         if relation not in SILENT
     }
-    return sorted(turns, key=turns.__getitem__)
+    return sorted(turns, key=turns.__getitem__, reverse=True)

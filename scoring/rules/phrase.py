@@ -75,7 +75,7 @@ def boost(a: float, b: float) -> float:
 
 
 def larger(a: float, b: float, tie: float = 0.0) -> float:
-    return tie if abs(a) == abs(b) else max(a, b, key=abs)
+    return a if abs(a) > abs(b) else b if abs(b) > abs(a) else tie
 
 
 def negate(value: float) -> float:

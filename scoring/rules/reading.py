@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from scoring.language.tree import ROOT, Tree
-from scoring.rules.phrase import Phrase
+from scoring.rules.phrase import PLAIN, Phrase
 from scoring.rules.vocabulary import NO_ENTRY, Entry, Vocabulary
 
 # Relations that only rules give.
@@ -24,67 +24,73 @@ class Reading:
         self.tree, self.offset, self.vocabulary = tree, first, vocabulary
         self.words, self.lemmas = tree.words[first:stop], tree.lemmas[first:stop]
         self.tags, self.depths = tree.tags[first:stop], tree.depths[first:stop]
-        self.relations = list(tree.relations[first:stop])
-        self.heads = [head - first for head in tree.heads[first:stop]]
+        self.relations = relations = list(tree.relations[first:stop])
+        self.heads = heads = list(tree.heads[first:stop])
+        if first:
+            heads[:] = [head - first for head in heads]
+            extents = [range(extent.start - first, extent.stop - first) for extent in extents]
+        self.clauses = extents
         self.clause_of: list[range] = []
-        self.roots: list[tuple[range, list[int]]] = []  # of each clause; rules may hang some from others
-        for extent in extents:
-            start, end = extent.start - first, extent.stop - first
-            clause, heads = range(start, end), self.heads
-            roots = [word for word in clause if not start <= heads[word] < end]
-            for root in roots:
-                heads[root], self.relations[root] = ROOT, "root"
-            self.clause_of += [clause] * len(clause)
-            self.roots.append((clause, roots))
+        self.roots: list[list[int]] = []  # of each clause; rules may hang some from others
+        for clause in extents:
+            start, end, roots = clause.start, clause.stop, []
+            for word in clause:
+                if heads[word] < start or heads[word] >= end:
+                    heads[word], relations[word] = ROOT, "root"
+                    roots.append(word)
+            self.clause_of += [clause] * (end - start)
+            self.roots.append(roots)
         spellings = zip(self.words, self.lemmas, self.tags, strict=True)
         self.entries = list(map(vocabulary.words.__getitem__, spellings))
         self.phrases = [entry.phrase for entry in self.entries]
 
     def before(self, word: int, reach: int) -> slice:
         """Up to `reach` words before this one in its clause."""
-        return slice(max(word - reach, self.clause_of[word].start), word)
+        start = self.clause_of[word].start
+        return slice(word - reach if word - reach > start else start, word)
 
     def after(self, word: int, reach: int) -> range:
-        return range(word + 1, min(word + 1 + reach, self.clause_of[word].stop))
+        return range(word + 1, self.clause_of[word].stop)[:reach]
 
     def children(self, word: int) -> list[int]:
-        heads, clause = self.heads, self.clause_of[word]
-        found, child = [], clause.start - 1
-        for _ in range(heads[clause.start : clause.stop].count(word)):
-            child = heads.index(word, child + 1)
-            found.append(child)
-        return found
+        heads = self.heads
+        return [child for child in self.clause_of[word] if heads[child] == word]
 
     def has_own_subject(self, word: int) -> bool:
         subject = self.tree.subjects[self.offset + word] - self.offset
         return subject in self.clause_of[word] and self.heads[subject] == word
-
-    def highest(self, words: Sequence[int]) -> int:
-        """The head word of a term."""
-        return min(reversed(words), key=self.depths.__getitem__)
 
     def define(self, word: int, entry: Entry) -> None:
         self.entries[word], self.phrases[word] = entry, entry.phrase
 
     def merge(self, words: Sequence[int], entry: Entry) -> int:
         """Make several words one term, held by the highest of them, which is returned."""
-        top = self.highest(words)
+        heads, top = self.heads, highest(words, self.depths)
+        for word in self.clause_of[top]:
+            if heads[word] in words:
+                heads[word] = top
         for word in words:
             if word != top:
-                for child in self.children(word):
-                    self.heads[child] = top
-                self.heads[word], self.relations[word] = top, MERGED
-                self.define(word, NO_ENTRY)
+                heads[word], self.relations[word] = top, MERGED
+                self.entries[word], self.phrases[word] = NO_ENTRY, PLAIN
         self.define(top, entry)
         return top
 
 
-class Clause(msgspec.Struct, frozen=True):
+def highest(words: Sequence[int], depths: Sequence[int]) -> int:
+    """The head word of a term: the last of those nearest the root."""
+    top = words[0]
+    for word in words:
+        if depths[word] <= depths[top]:
+            top = word
+    return top
+
+
+class Clause(msgspec.Struct, frozen=True, gc=False):
     """One clause of a reading, once its tree is climbed."""
 
     reading: Reading
     extent: range
-    classes: frozenset[str]  # of all its terms
     whole: Phrase
     previous: float  # the score of the clause before it, or 0
 
@@ -99,6 +105,11 @@ class Clause(msgspec.Struct, frozen=True):
     @property
     def entries(self) -> list[Entry]:
         return self.reading.entries[self.extent.start : self.extent.stop]
+
+    @property
+    def classes(self) -> frozenset[str]:
+        """Of all its terms."""
+        return frozenset[str]().union(*[entry.classes for entry in self.entries])
 
     @property
     def text(self) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 
-class Score(msgspec.Struct, frozen=True):
+class Score(msgspec.Struct, frozen=True, gc=False):
     polarity: str | None  # None if, and only if, the scorer failed
     value: float | None
     error: str | None = None

@@ -23,7 +23,8 @@ class Speller:
     def _correct(self, word: str) -> str | None:
         if len(word) not in LENGTHS or word in self.words:
             return None
-        near = {other for key in _keys(word) for other in self.index.get(key, ()) if other[0] == word[0]}
+        shared = self.index.keys() & _keys(word)
+        near = {other for key in shared for other in self.index[key] if other[0] == word[0]}
         return next(iter(get_close_matches(word, near, n=1, cutoff=0.82)), None) if near else None
 
 

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 from itertools import product
 
 import msgspec
-from msgspec.structs import replace
 
 from scoring.rules.lexicon import Group
 from scoring.rules.memo import Memo
@@ -18,8 +17,6 @@ NUMBER = "#"
 OPTIONAL = re.compile(r"(?<=\S)\?(?!\S)")
 PARTS_OF_SPEECH = {"V": "v", "N": "n", "J": "a", "R": "r"}  # by a Penn tag's first letter
 
-Keys = frozenset[str]  # all that one word of a review can match in a term
-
 
 class Entry(msgspec.Struct, frozen=True, gc=False):
     """What the lexicons say of a word or a term."""
@@ -29,8 +26,9 @@ class Entry(msgspec.Struct, frozen=True, gc=False):
     term: str = ""
     source: str = ""
     final: bool = False  # a domain lexicon gave the prior, so the concept tagger may not change it
-    keys: Keys = frozenset()
-    followers: Keys = frozenset()  # the second words of the terms that this word may begin
+    keys: tuple[str, ...] = ()  # all that the word can match in a longer term
+    branches: tuple["Branch", ...] = ()  # the terms that this word may begin
+    followers: frozenset[str] = frozenset()  # their second words
 
 
 NO_ENTRY = Entry()
@@ -39,26 +37,13 @@ NO_ENTRY = Entry()
 class Branch(dict[str, "Branch"]):
     """A trie of terms, one word a level."""
 
-    entry: Entry | None = None
+    __slots__ = ("entry",)
+
+    def __init__(self) -> None:
+        self.entry: Entry | None = None
 
 
 EMPTY = Branch()
-
-
-class Match(dict[Keys, "Match"]):
-    """The terms that the words so far could begin. `match[keys]` reads one more word, and remembers how."""
-
-    __slots__ = ("branches", "entry", "followers")
-
-    def __init__(self, branches: Sequence[Branch]) -> None:
-        self.branches = branches
-        self.followers = frozenset[str]().union(*branches)  # the next word needs one of these keys
-        complete = [branch.entry for branch in branches if branch.entry]
-        self.entry = min(complete, key=_vagueness) if complete else None
-
-    def __missing__(self, keys: Keys) -> "Match":
-        self[keys] = match = Match([branch[key] for branch in self.branches for key in keys if key in branch])
-        return match
 
 
 class Vocabulary:
@@ -74,7 +59,7 @@ class Vocabulary:
                     self._add(words, source, group)
         self._known = {*general, *self._parts, *(key.partition("/")[0] for key in self._terms)}
         self._described = Memo(self._describe)
-        self.start = Match([self._terms])
+        self._openings = Memo(self._opening)
         self.words = Memo(self._look_up)  # by word, lemma and tag
 
     def entry(self, *words: str) -> Entry | None:
@@ -116,16 +101,16 @@ class Vocabulary:
 
     def _describe(self, word: str, lemma: str, kind: str, fills_gaps: bool) -> Entry:
         entry = self._best_entry(word, lemma, kind)
-        candidates = [
-            word,
-            lemma,
-            NUMBER * (kind == NUMBER),
-            ANY * fills_gaps,
-            *(f"@{c}" for c in entry.classes),
-        ]
-        keys = _shared(frozenset(self._parts.intersection(candidates)))
+        candidates = [word, lemma, NUMBER * (kind == NUMBER), ANY * fills_gaps]
+        candidates += map("@".__add__, entry.classes)
+        keys, branches, followers = self._openings[frozenset(self._parts.intersection(candidates))]
         phrase = canonical(entry.phrase.adding("adjective")) if kind == "a" else entry.phrase
-        return replace(entry, phrase=phrase, keys=keys, followers=self.start[keys].followers)
+        return Entry(phrase, entry.classes, entry.term, entry.source, entry.final, keys, branches, followers)
+
+    def _opening(self, keys: frozenset[str]) -> tuple[tuple[str, ...], tuple[Branch, ...], frozenset[str]]:
+        """Shared by all the words that are alike to longer terms."""
+        branches = tuple(self._terms[key] for key in keys if self._terms.get(key))
+        return tuple(keys), branches, frozenset[str]().union(*branches)
 
     def _best_entry(self, word: str, lemma: str, kind: str) -> Entry:
         """The spelling comes before the lemma, and any domain lexicon before the general one."""
@@ -149,6 +134,25 @@ class Vocabulary:
             if key in self._general:
                 return _entry(self._general[key], frozenset(), key, self._general_name, final=False)
         return NO_ENTRY
+
+
+def longest_term(entries: Sequence[Entry], start: int, stop: int) -> Entry | None:
+    """The longest term of several words that begins at `start` and ends before `stop`."""
+    branches: Sequence[Branch] = entries[start].branches
+    longest, end = None, start
+    for word in range(start + 1, stop):
+        further = []
+        for key in entries[word].keys:
+            for branch in branches:
+                if key in branch:
+                    further.append(branch[key])
+                    term = branch[key].entry
+                    if term and (longest is None or word > end or _vagueness(term) < _vagueness(longest)):
+                        longest, end = term, word
+        if not any(further):
+            break
+        branches = further
+    return longest
 
 
 def _entry(prior: float, classes: frozenset[str], term: str, source: str, final: bool) -> Entry:

@@ -21,11 +21,14 @@ LOOK_BACK = 25  # words
 @link_rule("Up and down", *ARGUMENTS, *MODIFIERS, *SUBJECTS)
 def up_and_down(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """More of something good or less of something bad is praise, and the reverse a complaint."""
-    if _direction(head) and _worth(child) and relation not in ("advmod", "amod", "prt"):
-        value = _direction(head) * _worth(child)
-    elif _direction(child) and _worth(head) and (relation in MODIFIERS or not head.firm):
-        value = _direction(child) * _worth(head)
-    elif _direction(head) and relation in ("dobj", "xcomp") and not _direction(child):
+    head_moves, child_moves = _direction(head), _direction(child)
+    if bool(head_moves) == bool(child_moves):
+        return None
+    if head_moves and _worth(child) and relation not in ("advmod", "amod", "prt"):
+        value = head_moves * _worth(child)
+    elif child_moves and _worth(head) and (relation in MODIFIERS or not head.firm):
+        value = child_moves * _worth(head)
+    elif head_moves and relation in ("dobj", "xcomp"):
         return head.dropping("increase", "decrease", "shifter")  # it changes its object, not its subject
     else:
         return None
@@ -41,7 +44,7 @@ def _direction(phrase: Phrase) -> int:
 
 def _worth(phrase: Phrase) -> int:
     """Whether the writer would like more of it."""
-    if _direction(phrase) or "negated" in phrase:
+    if "negated" in phrase:
         return 0
     return sign(phrase.value) if phrase.firm else ("wanted" in phrase) - ("unwanted" in phrase)
 

@@ -9,6 +9,7 @@ REACH = 20  # words
 EMBEDDED = frozenset({"ccomp", "rcmod", "circumstance"})
 NEW_STATEMENT = frozenset({"PRP", "VBD", "VBP", "VBZ", "MD"})
 OPENERS = frozenset({"and", "but", "so", "just", "please", "also", "always", "do", "not", ",", "you"})
+ENDS_OF_LIST = frozenset({"time", "negation"})
 REMEDIES = frozenset({"treatment", "medication", "relief"})
 
 
@@ -65,7 +66,9 @@ def indication(reading: Reading, word: int) -> int | None:
     changed = None
     for later in reading.after(word, REACH):
         phrase = reading.phrases[later]
-        if reading.tags[later] in NEW_STATEMENT or reading.entries[later].classes & {"time", "negation"}:
+        if reading.tags[later] in NEW_STATEMENT or not ENDS_OF_LIST.isdisjoint(
+            reading.entries[later].classes
+        ):
             break
         if reading.words[later] in ("but", "with"):
             break
@@ -81,10 +84,12 @@ def indication(reading: Reading, word: int) -> int | None:
 @clause_rule("Advice", "advice", overrides_opinion=True)
 def advice(clause: Clause) -> float | None:
     """Plain advice is neutral, whatever it names: “drink water to avoid headaches”."""
-    for word, entry in enumerate(clause.entries):
-        if "advice" in entry.classes and (" " in entry.term or clause.tags[word] == "VB"):
+    reading = clause.reading
+    for word in clause.extent:
+        entry = reading.entries[word]
+        if "advice" in entry.classes and (" " in entry.term or reading.tags[word] == "VB"):
             return 0.0
-        if clause.words[word] not in OPENERS:
+        if reading.words[word] not in OPENERS:
             break
     return None
 

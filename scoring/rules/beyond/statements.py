@@ -3,7 +3,7 @@
 A parser hangs the pieces of a run-on almost anywhere, where a negation or a verb would wrongly act on them.
 """
 
-from itertools import accumulate, compress, count
+from itertools import accumulate
 
 from scoring.language.stanford import SUBJECTS
 from scoring.language.tree import ROOT
@@ -27,10 +27,11 @@ COMPLETING = frozenset(
 @scan_rule("Fragments and lists")
 def fragments(reading: Reading) -> list[int]:
     """Punctuation parts fragments, which are scored apart. A list of disorders stays whole."""
-    marks = compress(count(), map(BREAKS.__contains__, reading.words))
-    broken = dict.fromkeys(reading.clause_of[mark] for mark in marks if mark + 1 in reading.clause_of[mark])
     return [
-        _lift(reading, word, "parataxis") for clause in broken for word in _across_breaks(reading, clause)
+        _lift(reading, word, "parataxis")
+        for clause in reading.clauses
+        if clause and not BREAKS.isdisjoint(reading.words[clause.start : clause.stop - 1])
+        for word in _across_breaks(reading, clause)
     ]
 
 
@@ -75,7 +76,10 @@ def circumstances(reading: Reading, word: int) -> int | None:
 def _is_statement(reading: Reading, word: int) -> bool:
     if reading.tags[word] in ("VBD", "VBZ", "VBP") or reading.has_own_subject(word):
         return True
-    return any(reading.relations[child] in ("aux", "auxpass", "cop") for child in reading.children(word))
+    for earlier in reading.clause_of[word]:
+        if reading.heads[earlier] == word and reading.relations[earlier] in ("aux", "auxpass", "cop"):
+            return True
+    return False
 
 
 def _lift(reading: Reading, word: int, relation: str) -> int:

@@ -1,13 +1,10 @@
 """Sections 3.3 and 3.5.2: priors for terms that a single word does not show."""
 
-from itertools import compress, count
-from operator import not_
-
 from scoring.language.tree import ROOT
 from scoring.rules.phrase import Phrase, canonical
-from scoring.rules.reading import MERGED, Reading
+from scoring.rules.reading import MERGED, Reading, highest
 from scoring.rules.rule import scan_rule, word_rule
-from scoring.rules.vocabulary import ANY, Entry
+from scoring.rules.vocabulary import ANY, NO_ENTRY, Entry, longest_term
 
 DISORDER = canonical(Phrase(-1.0, frozenset({"disorder"})))
 
@@ -15,31 +12,17 @@ DISORDER = canonical(Phrase(-1.0, frozenset({"disorder"})))
 @scan_rule("Multi-word terms")
 def multiword_terms(reading: Reading) -> list[int]:
     """A lexicon term of several words counts as one word. The earliest match wins, then the longest."""
-    entries = reading.entries
-    found: list[int] = []
-    beginnings = map(
-        not_, map(frozenset.isdisjoint, [e.followers for e in entries], [e.keys for e in entries[1:]])
-    )
-    resume = 0
-    for start in compress(count(), beginnings):
-        if start >= resume and (term := _longest_term(reading, start)):
-            # A word that only fills a gap in the term keeps its own prior.
-            words = [word for word, part in enumerate(term.term.split(), start) if part != ANY]
-            found.append(reading.merge(words, term))
-            resume = words[-1] + 1
+    entries, found = reading.entries, []
+    followers, resume = NO_ENTRY.followers, 0
+    for second, entry in enumerate(entries):
+        if followers and not followers.isdisjoint(entry.keys) and second > resume:
+            start = second - 1
+            if term := longest_term(entries, start, reading.clause_of[start].stop):
+                words = [word for word, part in enumerate(term.term.split(), start) if part != ANY]
+                found.append(reading.merge(words, term))
+                resume = words[-1] + 1
+        followers = entry.followers
     return found
-
-
-def _longest_term(reading: Reading, start: int) -> Entry | None:
-    entries, longest = reading.entries, None
-    match = reading.vocabulary.start[entries[start].keys]
-    for word in range(start + 1, reading.clause_of[start].stop):
-        keys = entries[word].keys
-        if match.followers.isdisjoint(keys):
-            break
-        match = match[keys]
-        longest = match.entry or longest
-    return longest
 
 
 @scan_rule("Disorder terms")
@@ -48,7 +31,7 @@ def disorder_terms(reading: Reading) -> list[int]:
     tree, found = reading.tree, []
     for concept in tree.concepts:
         words = tree.within(concept.start, concept.end)
-        top = min(reversed(words), key=tree.depths.__getitem__, default=ROOT) - reading.offset
+        top = (highest(words, tree.depths) if words else ROOT) - reading.offset
         if (
             0 <= top < len(reading.words)
             and not reading.entries[top].final
