@@ -5,10 +5,11 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from annotation.coding.routing import open_to
 from annotation.exports.downloads import download
 from annotation.exports.formats import FORMATS, export
-from annotation.exports.snapshots import What, awaiting_adjudication, measure, take
-from annotation.models import Member, Role, Stage
+from annotation.exports.snapshots import What, awaiting_adjudication, in_force, measure, take
+from annotation.models import Assignment, Member, Role, Stage
 from annotation.pages import study_view
 
 ABOUT = {
@@ -30,6 +31,10 @@ class DownloadForm(forms.Form):
 @study_view(Role.MANAGER)
 def page(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
+    half_coded = study.reviews.filter(
+        stage=Stage.CODING, pk__in=in_force(study, What.CODINGS).values("review")
+    )
+    held = member.assignments.filter(state__in=[Assignment.State.CLAIMED, Assignment.State.RESERVED])
     context = {
         "files": [
             {"what": what, "noun": noun, "about": about, **measure(study, what)}
@@ -38,7 +43,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
         "formats": FORMATS.items(),
         "awaiting": awaiting_adjudication(study),
         "stale": study.reviews.filter(stage=Stage.GOLD, gold_stale=True).count(),
-        "still_coding": study.reviews.filter(stage__in=[Stage.CODING, Stage.POOL]).exists(),
+        "still_to_code": open_to(member, half_coded).count() + held.filter(review__in=half_coded).count(),
     }
     return render(request, "exports/page.html", context)
 

@@ -24,11 +24,13 @@ class InviteForm(RoleForm):
 
 @study_view(Role.MANAGER)
 def members(request: HttpRequest, member: Member) -> HttpResponse:
-    form, link = InviteForm(request.POST or None), ""
+    # In a consensus study, coders settle their own disputes.
+    usual = {"role": Role.ADJUDICATOR if member.study.consensus else Role.CODER}
+    form, link = InviteForm(request.POST or None, initial=usual), ""
     site = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
     if form.is_valid():
         link = site + reverse("join", args=[actions.invite(member, **form.cleaned_data)])
-        form = InviteForm()
+        form = InviteForm(initial=usual)
     people = member.study.members.exclude(kind=Member.Kind.OPERATOR).annotate(
         coded=Count("assignments", filter=Q(assignments__independent__isnull=False))
     )

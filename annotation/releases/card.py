@@ -7,7 +7,7 @@ from typing import Any
 
 from annotation.files import markdown
 from annotation.files.clause_rows import Line
-from annotation.models import Gold, Release, Split, Study
+from annotation.models import Batch, Gold, Release, Split, Study
 from annotation.releases.options import Included, Options, Scope
 from annotation.scheme import Scheme
 
@@ -31,6 +31,7 @@ class Tally:
         self.reviews: Counter[str] = Counter()  # by split
         self.clauses: Counter[str] = Counter()
         self.labels: Counter[tuple[str, str]] = Counter()  # by question and label
+        self.answered: Counter[str] = Counter()  # clauses, by question: one may have been added mid-study
         self.decisions: Counter[str] = Counter()  # of clauses
         self.after_scorer = 0  # reviews
         for line in lines:
@@ -41,6 +42,7 @@ class Tally:
             self.clauses[line["split"]] += len(line["clauses"])
             for question in scheme.questions:
                 given = [clause[question.name] for clause in line["clauses"] if question.name in clause]
+                self.answered[question.name] += len(given)
                 for answer in given:
                     for value in answer if isinstance(answer, list) else [answer]:
                         self.labels[question.name, value] += 1
@@ -99,7 +101,7 @@ def _contents(study: Study, options: Options) -> list[str]:
 def _decisions(study: Study, scope: Scope, tally: Tally, override: str) -> Section:
     included, awaiting = scope.included, scope.awaiting
     paragraphs = [f"The study’s policy when this was made: “{study.get_policy_display()}”."]
-    if study.consensus:
+    if study.consensus and any(row.method == Gold.Method.ADJUDICATED for row in included):
         paragraphs.append("It is a consensus study: people may have adjudicated reviews that they coded.")
     if awaiting:
         paragraphs.append(
@@ -146,24 +148,39 @@ def _labels(study: Study, included: list[Included], tally: Tally, sampled: Tally
         f"codebook. Versions in force when the gold was decided: {used}."
     )
     rows = [
-        [question.title, label.name, count, f"{count / tally.clauses.total():.1%}"]
+        [question.title, label.name, count, f"{count / tally.answered[question.name]:.1%}"]
         + ([sampled.labels[question.name, label.value]] if sampled else [])
         for question in study.scheme.questions
+        if tally.answered[question.name]
         for label in question.labels
         if (count := tally.labels[question.name, label.value]) or not label.retired
     ]
+    gaps = [
+        f"Clauses coded while “{question.title}” was not asked, which its shares leave out: {missing:,}."
+        for question in study.scheme.questions
+        if (missing := tally.clauses.total() - tally.answered[question.name])
+    ]
     head = ["Question", "Label", "Clauses", "Share"] + (["In the sample"] if sampled else [])
-    return _section("Scheme and labels", [paragraph], head, rows)
+    return _section("Scheme and labels", [paragraph, *gaps], head, rows)
 
 
 def _batches(study: Study, included: list[Included]) -> Section:
     counts = Counter(row.batch for row in included)
     rows = [
-        [batch.name, batch.get_method_display(), batch.reviews.count(), counts[batch.pk]]
+        [batch.name, _how_drawn(batch), batch.reviews.count(), counts[batch.pk]]
         for batch in study.batches.order_by("pk")
         if batch.pk in counts
     ]
     return _section("Batches", [], ["Batch", "How it was drawn", "Reviews", "In this release"], rows)
+
+
+def _how_drawn(batch: Batch) -> str:
+    details, how = batch.details, batch.get_method_display()
+    if "by" in details:
+        how += f" by {details['by']}, {'equally' if details['equally'] else 'in proportion'}"
+    if "drawn_from" in details:
+        how += f": {details['size']:,} of {details['drawn_from']:,} different texts, seed {batch.seed}"
+    return how
 
 
 def as_markdown(release: Release) -> str:

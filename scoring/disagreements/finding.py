@@ -44,7 +44,16 @@ def queue_scoring(study: Study, review_ids: Iterable[int], **_: Any) -> None:
 
 
 @receiver(scheme_changed)
-def rescore_study(study: Study, **_: Any) -> None:
+def follow_the_polarity_question(study: Study, **_: Any) -> None:
+    """Other edits of the codebook change no score."""
+    questions = [
+        each.scheme.answered_by("polarity") for each in study.scheme_versions.order_by("-number")[:2]
+    ]
+    if len({question and question.name for question in questions}) > 1:
+        rescore_study(study)
+
+
+def rescore_study(study: Study) -> None:
     queue_scoring(study, list(study.comparisons.values_list("review", flat=True)))
 
 

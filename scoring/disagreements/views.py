@@ -29,7 +29,8 @@ def tally(study: Study) -> dict[str, Any]:
         waiting=Count("pk", filter=Q(pending=True)),
     )
     accuracy = totals["right"] / totals["scored"] if totals["scored"] else None
-    return totals | {"accuracy": accuracy, "wrong": totals["scored"] - totals["right"]}
+    applies = study.scheme.answered_by("polarity") is not None
+    return totals | {"applies": applies, "accuracy": accuracy, "wrong": totals["scored"] - totals["right"]}
 
 
 @study_view(Role.MANAGER)
@@ -54,7 +55,6 @@ def disagreements(request: HttpRequest, member: Member) -> HttpResponse:
         "tally": tally(study),
         "progress": progress(study),
         "scorer": current_scorer(),
-        "scorable": study.scheme.answered_by("polarity") is not None,
     }
     return render(request, "disagreements/list.html", context)
 

@@ -44,3 +44,14 @@ def test_only_managers_export(study, adjudicator, outsider, client_of):
     form = {"what": "codings", "format": "csv", "rows": 0, "until": 0}
     assert client_of(adjudicator).post(reverse("export_file", args=[study.pk]), form).status_code == 403
     assert client_of(outsider).post(reverse("export_file", args=[study.pk]), form).status_code == 404
+
+
+def test_a_download_that_would_stop_the_manager_coding_asks_first(manager, study, cai, page_of):
+    review, _ = add_reviews(manager, ["Good.", "Bad."])
+    agree(review, cai)
+    page, questions = page_of(manager), []
+    page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
+    page.goto(reverse("export", args=[study.pk]))
+    page.get_by_role("form", name="Codings").get_by_role("button", name="CSV").click()
+    assert "labels for 1 review that you could still code" in questions[0]
+    assert not manager.exposures.exists()

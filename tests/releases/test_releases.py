@@ -8,12 +8,14 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from annotation.errors import Forbidden, Refusal
+from annotation.models import Batch
+from annotation.releases.card import as_markdown
 from annotation.releases.comparing import compare
 from annotation.releases.files import archive
 from annotation.releases.making import HalfAdjudicated, make_release
 from annotation.releases.options import Options
 from tests.imports.files import add_codings_file, line
-from tests.making import MIXED
+from tests.making import MIXED, add_review, clauses_of, code
 
 LABELS = ["overall positive"] * 6 + ["cost negative"] * 3 + ["dosage neutral"] * 2
 
@@ -193,3 +195,13 @@ def test_a_manager_overrides_downloads_and_compares_in_the_browser(manager, stud
     page.get_by_role("link", name="Releases").click()
     page.get_by_role("button", name="Compare").click()
     expect(page.get_by_role("row").filter(has_text="Remark 0.")).to_contain_text("Cost")
+
+
+def test_the_data_card_says_how_a_sample_was_drawn(manager, study, cai, cleo):
+    drawn = {"size": 1, "drawn_from": 3076, "by": "rating", "equally": False}
+    batch = Batch(name="Sample", method=Batch.Method.STRATIFIED, details=drawn, seed=7)
+    review = add_review(manager, "Fine.", batch=batch)
+    for coder in (cai, cleo):
+        code(coder, review, clauses_of("Fine."))
+    card = as_markdown(make_release(manager, "Sampled", Options(batches=(batch.pk,))))
+    assert "Stratified sample by rating, in proportion: 1 of 3,076 different texts, seed 7" in card
