@@ -58,10 +58,8 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
-        reason = os.strerror(error.errno) if isinstance(error, OSError) and (error.errno or 0) > 0 else error
-        raise Refusal(
-            f"Cannot listen on {host}:{port} ({reason}). Choose another --port or --host."
-        ) from None
+        reason = getattr(error, "strerror", str(error)).partition(" (")[0]
+        raise Refusal(f"Cannot listen on {host}:{port}: {reason}. Choose another --port or --host.") from None
 
 
 def supervise(web_command: list[str], worker_command: list[str], listener: socket.socket) -> None:
