@@ -19,6 +19,7 @@ export class Editor {
   #hooks;
   #view;
   #guide;
+  #edition;
 
   constructor(root, hooks = {}) {
     this.#hooks = hooks;
@@ -34,13 +35,17 @@ export class Editor {
   }
 
   open(review, scheme, clauses) {
+    scrollTo(0, 0); // first, or the page would be laid out twice
+    const newScheme = scheme !== this.#edition;
+    const wasLocked = this.review?.locked;
+    this.#edition = scheme;
     Object.assign(this, { review, scheme: asked(scheme), clauses, cursor: 0, history: new History() });
     this.text = new ReviewText(review.text, review.hints);
     const others = [...(this.#hooks.commands ?? []), ...this.#guide.commands];
     this.commands = [...labelCommands(this), ...editingCommands(this), ...others];
+    if (newScheme) this.#view.drawScheme();
     this.#view.open();
-    this.#guide.draw();
-    scrollTo(0, 0);
+    if (newScheme || review.locked !== wasLocked) this.#guide.draw();
     this.moveTo(this.#nextOpen(0) ?? 0);
     this.#whisper(["New review", review.drug, review.condition].filter(Boolean).join(". "));
   }

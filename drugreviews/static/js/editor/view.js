@@ -20,13 +20,16 @@ export class View {
     new ResizeObserver(leaveRoom).observe(this.parts.dock);
   }
 
+  drawScheme() {
+    this.#palette = new Palette(this.parts.palette, this.#editor);
+    this.parts.unit.textContent = this.#editor.scheme.unit;
+  }
+
   open() {
     const { review } = this.#editor;
-    const { about, clauses, palette } = this.parts;
+    const { about, clauses } = this.parts;
     const fact = (name, value) => (value ? [el("div", {}, el("dt", {}, name), el("dd", {}, value))] : []);
     about.replaceChildren(...fact("Drug", review.drug), ...fact("Taken for", review.condition));
-    this.#palette = new Palette(palette, this.#editor);
-    for (const name of this.#root.querySelectorAll("[data-unit]")) name.textContent = this.#editor.scheme.unit;
     this.#rows.clear();
     clauses.replaceChildren();
     this.#root.classList.toggle("locked", review.locked);
