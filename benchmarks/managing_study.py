@@ -12,7 +12,7 @@ from django.test import Client
 from django.urls import reverse
 
 from annotation.batches.actions import Draw, draw_batch
-from annotation.batches.sharing import share_out
+from annotation.batches.sharing import keep_overlap, share_out
 from annotation.chunks import chunks
 from annotation.coding.claims import claim
 from annotation.coding.recording import record
@@ -48,6 +48,7 @@ def measure() -> None:
         _time("why a queue is empty", partial(why_empty, members["one"]))
         _pages(manager, members["one"])
         batch = manager.study.batches.get()
+        _time("keep a few for each pair", partial(keep_overlap, manager), 1)
         _time("share out the batch", partial(share_out, manager, batch, team), 1)
         draw = partial(draw_batch, manager, Batch(name="Sample"), Draw(1000, take_back=True), team)
         _time("take it back and draw 1,000", draw, 1)
@@ -69,6 +70,8 @@ def _pages(manager: Member, coder: Member) -> None:
 
     for name in ["dashboard", "batches", "draw_batch", "training", "codebook", "edit_codebook", "reviews"]:
         _time(f"page {name}", partial(load, name))
+    _time("suggestions against gold", partial(load, "suggestion_accuracy"))
+    _time("page adjudication", partial(load, "adjudication"))
     _time("page batch", partial(load, "batch", study.batches.get().pk))
     _time("page review", partial(load, "review", coder.codings.earliest("pk").review_id))
     _time("reviews, last page", partial(load, "reviews", page=10**6))

@@ -10,6 +10,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotation.chunks import chunks
 from annotation.models import Assignment, Batch, Member, Review, Role, Stage, Study
 
+# Whether any coder has been shown a review.
+SHOWN = Exists(Assignment.objects.filter(review=OuterRef("pk")).exclude(state=Assignment.State.RESERVED))
+
 
 def candidates(study: Study) -> list[int]:
     """Ids of the reviews that could be queued, in a fixed order. A repeated text is queued only once."""
@@ -66,5 +69,4 @@ def _by_assistance(batch: Batch, shuffled: Sequence[int]) -> list[tuple[bool, li
 
 def unbegun(*batches: Batch) -> QuerySet[Review]:
     """The batches' reviews that no coder has been shown."""
-    shown = Assignment.objects.filter(review=OuterRef("pk")).exclude(state=Assignment.State.RESERVED)
-    return Review.objects.filter(~Exists(shown), batch__in=batches, stage=Stage.CODING)
+    return Review.objects.filter(~SHOWN, batch__in=batches, stage=Stage.CODING)

@@ -41,7 +41,7 @@ def _in_training(coder: Member) -> EmptyQueue:
     if last and last.passed is False:
         reason = f"You scored {last.percent}%, and this study asks for {coder.study.pass_percent}%."
         return EmptyQueue(
-            "Training is not passed yet", reason, link_text="Try again", link_name="my_training"
+            "Training is not passed yet", reason, link_text="See your training", link_name="my_training"
         )
     reason = "This study begins with training, but has no gold reviews that are new to you. Tell its manager."
     return EmptyQueue("Training cannot start", reason)

@@ -1,7 +1,7 @@
 """Ways to gold for a study that has too few people for its settings."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.batches.sharing import people
 from annotation.chunks import chunks
@@ -9,7 +9,7 @@ from annotation.coding.claims import take_turn
 from annotation.coding.routing import open_to
 from annotation.gold.settling import lock, settle, work_on
 from annotation.gold.study_settings import Settings
-from annotation.models import Assignment, Member, Policy, Review, Role, Stage, Study
+from annotation.models import Assignment, Coding, Member, Policy, Review, Role, Stage, Study
 
 
 def fitting_settings(study: Study) -> Settings | None:
@@ -22,9 +22,13 @@ def fitting_settings(study: Study) -> Settings | None:
 
 
 def short_of_coders(study: Study) -> QuerySet[Review]:
-    """Once nobody has a free seat to take: the reviews that were coded or skipped, but by too few."""
+    """Once no coder has a seat left to take: the reviews that were coded or skipped, but by too few."""
     unfilled = study.reviews.filter(stage=Stage.CODING, open_seats__gt=0)
-    if any(open_to(person, unfilled).exists() for person in people(study)):
+    # Managers and adjudicators who have kept out of the coding are waited for only if the team needs them.
+    coders = people(study).filter(Q(role=Role.CODER) | Exists(Coding.objects.filter(coder=OuterRef("pk"))))
+    if len(coders) < study.coders_per_review:
+        coders = people(study)
+    if any(open_to(coder, unfilled).exists() for coder in coders):
         return unfilled.none()
     work = Assignment.objects.filter(coder__study=study, purpose=Assignment.Purpose.WORK)
     done = work.counted() | work.filter(state=Assignment.State.SKIPPED)

@@ -72,8 +72,8 @@ def _change_coders(study: Study, before: int) -> None:
     unfinished = Q(stage__in=[Stage.CODING, Stage.SKIPPED])
     if before == 1:
         # Otherwise finished reviews keep their number: more coders on disputes alone would skew agreement.
-        unfinished |= Q(gold__decided_by=None)
-    study.reviews.filter(unfinished, batch__in=batch_ids).update(coders_needed=study.coders_per_review)
+        unfinished |= Q(coders_needed=1)
+    _affected(study).filter(unfinished, batch__in=batch_ids).update(coders_needed=study.coders_per_review)
     study.batches.filter(pk__in=batch_ids).update(coders=study.coders_per_review)
 
 

@@ -5,6 +5,7 @@ import time
 from django.db import transaction
 from django.utils import timezone
 
+from annotation.batches.queueing import SHOWN
 from annotation.chunks import chunks
 from annotation.clauses import Clause
 from annotation.coding.blindness import expose
@@ -126,7 +127,7 @@ class _Store:
             self.batch.save()
             reviews.filter(batch=None).update(batch=self.batch, coders_needed=self.batch.coders)
         # Whether these coders saw suggestions is unknown, so the review counts as neither kind.
-        reviews.filter(assisted__isnull=False, assignments=None).update(assisted=None)
+        reviews.filter(~SHOWN, assisted__isnull=False).update(assisted=None)
 
     def _add_gold(self, fresh: list[tuple[Record, Review]]) -> None:
         decisions = [

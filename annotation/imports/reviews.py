@@ -7,6 +7,7 @@ import msgspec
 from django.db import connection, models, transaction
 
 from annotation.batches.queueing import queue
+from annotation.batches.sharing import keep_overlap
 from annotation.chunks import chunks
 from annotation.files.reviews import Record
 from annotation.imports import reports
@@ -39,6 +40,7 @@ def import_reviews(actor: Member, reading: Reading, *, queue_for_coding: bool = 
                 queue(actor, batch, review_ids)
                 queued += len(review_ids)
     if queued:
+        keep_overlap(actor)
         report.notes.append(f"Queued for coding: {queued:,}.")
     if queue_for_coding and report.added > queued:
         report.notes.append(

@@ -9,6 +9,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from annotation.batches.sharing import keep_overlap
+from annotation.coding.blindness import expose_to_own_imports
 from annotation.coding.claims import release
 from annotation.errors import Refusal
 from annotation.models import Invitation, Member, Role, Study
@@ -67,6 +69,8 @@ def accept(user: User, token: str) -> Member:
         raise Refusal("Someone has just used this invitation. Ask the study's manager for a new link.")
     member.role, member.active = invitation.role, True
     member.save()
+    expose_to_own_imports(member)
+    keep_overlap(member)
     member.log("joined", role=member.get_role_display())
     return member
 
@@ -76,6 +80,7 @@ def change_role(actor: Member, member: Member, role: Role) -> None:
     _require_manager_of(actor, member)
     member.role = role
     member.save(update_fields=["role"])
+    keep_overlap(actor)
     actor.log("changed a role", member=member.pk, role=role.label)
 
 

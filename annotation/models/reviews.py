@@ -7,7 +7,7 @@ from annotation.models.studies import Member, Study
 
 class Stage(models.TextChoices):
     POOL = "pool", "Not queued"
-    CODING = "coding", "Being coded"
+    CODING = "coding", "To code"
     DISPUTED = "disputed", "Awaiting adjudication"
     GOLD = "gold", "Gold"
     SKIPPED = "skipped", "Skipped"

@@ -29,5 +29,4 @@ class Mark(models.Model):
     round = models.ForeignKey(Round, models.PROTECT, null=True, related_name="marks")
     coding = models.ForeignKey(Coding, models.PROTECT, related_name="+")
     gold = models.ForeignKey(Gold, models.PROTECT, related_name="+")
-    earned = models.PositiveIntegerField()
-    possible = models.PositiveIntegerField()
+    points = models.JSONField(default=dict)  # see training.marking.Points

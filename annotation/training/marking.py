@@ -1,9 +1,15 @@
 """Comparing a coding with the gold, for training rounds and hidden checks."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from annotation.clauses import Clause, span
 from annotation.scheme import Label, Question, Scheme
+
+# For the boundaries and for each question, by name: whether each gold clause was matched.
+Points = dict[str, list[bool]]
+BOUNDARIES = "start"  # no question can have this name
 
 
 class Verdict(NamedTuple):
@@ -16,12 +22,8 @@ class Verdict(NamedTuple):
     wrong: list[Question]
 
     @property
-    def earned(self) -> int:
-        return len(self.right) + bool(self.split_well)
-
-    @property
-    def possible(self) -> int:
-        return len(self.right) + len(self.wrong) + (self.split_well is not None)
+    def matched(self) -> bool:
+        return not self.wrong and self.split_well is not False
 
     @property
     def mistakes(self) -> list[tuple[Question, list[Label], list[Label]]]:
@@ -30,7 +32,6 @@ class Verdict(NamedTuple):
 
 
 def compare(clauses: list[Clause], gold: list[Clause], scheme: Scheme, *, locked: bool) -> list[Verdict]:
-    """Each gold clause is worth a point for its boundaries and one for each question."""
     verdicts = []
     for expected in gold:
         given = max(clauses, key=lambda clause: _overlap(clause, expected))
@@ -42,9 +43,28 @@ def compare(clauses: list[Clause], gold: list[Clause], scheme: Scheme, *, locked
     return verdicts
 
 
-def percent(earned: int, possible: int) -> int:
-    """Rounded down, so that a score never looks like a pass when it is not."""
-    return 100 * earned // possible if possible else 100
+def points(verdicts: Iterable[Verdict]) -> Points:
+    found: Points = {}
+    for verdict in verdicts:
+        if verdict.split_well is not None:
+            found.setdefault(BOUNDARIES, []).append(verdict.split_well)
+        for question in verdict.right + verdict.wrong:
+            found.setdefault(question.name, []).append(question in verdict.right)
+    return found
+
+
+def percent(reviews: Iterable[Points]) -> int:
+    """The weakest part's score: in a total, the suggestions would earn most of the points unaided.
+
+    Rounded down, so that a score never looks like a pass when it is not.
+    """
+    earned: Counter[str] = Counter()
+    possible: Counter[str] = Counter()
+    for review in reviews:
+        for part, matches in review.items():
+            earned[part] += sum(matches)
+            possible[part] += len(matches)
+    return min((100 * earned[part] // possible[part] for part in possible), default=100)
 
 
 def _overlap(first: Clause, second: Clause) -> int:

@@ -2,7 +2,7 @@
 
 import random
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from annotation.coding.routing import unseen_by
 from annotation.models import Assignment, Batch, Coding, Gold, Mark, Member, Review, Role, Round, Stage, Study
@@ -62,10 +62,9 @@ def mark(assignment: Assignment) -> None:
         current = assignment.coder.rounds.filter(passed=None).first()
         if current is None or current.marks.filter(assignment=assignment).exists():
             return
-    found = verdicts(assignment.review, coding, gold)
-    points = {"earned": sum(each.earned for each in found), "possible": sum(each.possible for each in found)}
+    points = marking.points(verdicts(assignment.review, coding, gold))
     Mark.objects.update_or_create(
-        assignment=assignment, round=current, defaults={"coding": coding, "gold": gold, **points}
+        assignment=assignment, round=current, defaults={"coding": coding, "gold": gold, "points": points}
     )
     if current and current.marks.count() >= current.size:
         _finish(current)
@@ -78,9 +77,7 @@ def verdicts(review: Review, coding: Coding, gold: Gold) -> list[marking.Verdict
 
 def _finish(current: Round) -> None:
     coder = current.coder
-    current.percent = marking.percent(
-        **current.marks.aggregate(earned=Sum("earned"), possible=Sum("possible"))
-    )
+    current.percent = marking.percent(current.marks.values_list("points", flat=True))
     current.passed = current.percent >= coder.study.pass_percent
     current.save()
     if current.passed:

@@ -3,13 +3,14 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.batches.sharing import people
 from annotation.coding.blindness import expose
+from annotation.errors import Refusal
 from annotation.models import Assignment, Batch, Mark, Member, Review, Role, Round, Stage, Study
 from annotation.pages import refusals_on, study_view
 from annotation.training import actions, marking, rounds
@@ -49,11 +50,11 @@ def training(request: HttpRequest, member: Member) -> HttpResponse:
     attempts = defaultdict(list)
     for attempt in _with_counts(Round.objects.filter(coder__study=study)):
         attempts[attempt.coder_id].append(attempt)
-    totals = Mark.objects.filter(assignment__coder__study=study, round=None).values_list("assignment__coder")
-    checks = {
-        coder_id: {"count": count, "percent": marking.percent(earned, possible)}
-        for coder_id, count, earned, possible in totals.annotate(Count("pk"), Sum("earned"), Sum("possible"))
-    }
+    points = defaultdict(list)
+    checked = Mark.objects.filter(assignment__coder__study=study, round=None)
+    for coder_id, each in checked.values_list("assignment__coder", "points"):
+        points[coder_id].append(each)
+    checks = {pk: {"count": len(each), "percent": marking.percent(each)} for pk, each in points.items()}
     coders = list(people(study).filter(role=Role.CODER))
     context = {
         "form": form,
@@ -77,8 +78,12 @@ def excuse(request: HttpRequest, member: Member, member_id: int) -> HttpResponse
 @study_view(Role.MANAGER)
 def retrain(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
     coder = get_object_or_404(people(member.study), pk=member_id)
-    actions.retrain(member, coder)
-    messages.success(request, f"{coder.name} has a training round to do before more real work.")
+    try:
+        actions.retrain(member, coder)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, f"{coder.name} has a training round to do before more real work.")
     return redirect("training", member.study_id)
 
 
@@ -107,10 +112,12 @@ def feedback(request: HttpRequest, member: Member, review_id: int) -> HttpRespon
         return redirect("code", member.study_id)
     review = mark.assignment.review
     expose(member, [review.text_key])
+    verdicts = rounds.verdicts(review, mark.coding, mark.gold)
     context = {
         "mark": mark,
         "review": review,
-        "verdicts": rounds.verdicts(review, mark.coding, mark.gold),
+        "verdicts": verdicts,
+        "matched": sum(verdict.matched for verdict in verdicts),
         "round": _with_counts(member.rounds.all()).last(),
     }
     return render(request, "training/feedback.html", context)

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from annotation.batches.sharing import people
 from annotation.coding.routing import open_to
 from annotation.coding.waiting import why_empty
 from annotation.gold.queue import adjudicable
+from annotation.gold.small_teams import short_of_coders
 from annotation.models import Assignment, Member, Role
 from annotation.studies.progress import Progress
 from drugreviews.templatetags.ui import counted
@@ -22,24 +24,34 @@ def next_step(member: Member, progress: Progress) -> NextStep:
     if member.can_manage and not progress.total:
         reason = "Upload a CSV, Excel or JSON file. You will see a preview before anything is added."
         return NextStep("Import your reviews", reason, "Import reviews", "import")
-    people = study.members.filter(kind=Member.Kind.PERSON, active=True).count()
-    if member.can_manage and progress.coding and people < study.coders_per_review and not study.is_demo:
-        reason = f"Each review needs {study.coders_per_review} coders. You can be one of them."
+    too_few = people(study).count() < study.coders_per_review and not study.is_demo
+    if member.can_manage and progress.coding and too_few:
+        reason = (
+            f"Each review needs {study.coders_per_review} coders, and you can be one of them. "
+            "If nobody else is coming, say so under Settings."
+        )
         return NextStep("Invite your coders", reason, "Invite people", "members")
     if disputes := adjudicable(member).count():
         title = f"Adjudicate {counted(disputes, 'review')}"
         return NextStep(
             title, "Compare the codings, and decide what is gold.", "Adjudicate", "adjudicate_next"
         )
+    if member.can_manage and (short := short_of_coders(study).count()):
+        title = f"{counted(short, 'review is,reviews are')} short of a coder"
+        reason = "Everyone who codes has coded, skipped or seen them. Invite someone, or go on without."
+        return NextStep(title, reason, "See how to go on", "adjudication")
     if member.in_training:
-        reason = "You code some reviews that already have gold, with feedback after each."
-        return NextStep("Begin with training", reason, "Start training", "code")
-    if _has_work(member):
+        last = member.rounds.order_by("pk").last()
+        if last is None or last.passed is None:
+            title = "Go on with training" if last and last.marks.exists() else "Begin with training"
+            reason = "You code some reviews that already have gold, with feedback after each."
+            return NextStep(title, reason, "Open the training", "code")
+    elif _has_work(member):
         reason = "Check how each review is split, and label its parts. Nobody else's labels are shown."
         return NextStep("Code reviews", reason, "Start coding", "code")
     if member.role == Role.MANAGER and progress.disputed:
         reason = "Nobody adjudicates a review that they coded, unless Settings makes this a consensus study."
-        return NextStep("Disputes are waiting for someone else", reason, "Invite an adjudicator", "members")
+        return NextStep("Disputes are waiting for someone else", reason, "See how to go on", "adjudication")
     if member.can_manage and progress.gold and not progress.coding:
         return NextStep("Your gold is ready", "Every queued review is settled.", "Export gold", "export")
     empty = why_empty(member)

@@ -5,7 +5,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from annotation.coding.blindness import expose
+from annotation.coding.blindness import expose_to_scorer
 from annotation.models import Member, Role, Study
 from annotation.pages import study_view
 from annotation.studies.progress import progress
@@ -40,7 +40,7 @@ def disagreements(request: HttpRequest, member: Member) -> HttpResponse:
     listed = open_disagreements(study).filter(**chosen).order_by("-pk")
     page = Paginator(listed.values_list("pk", flat=True), PAGE_SIZE).get_page(request.GET.get("page"))
     rows = list(listed.filter(pk__in=list(page)).select_related("gold__review"))
-    expose(member, (row.gold.review.text_key for row in rows))
+    expose_to_scorer(member, [row.gold.review for row in rows])
     kinds = open_disagreements(study).values(*FILTERS).annotate(count=Count("*")).order_by("-count", *FILTERS)
     context = {
         "page": page,
@@ -64,7 +64,7 @@ def disagreement(request: HttpRequest, member: Member, disagreement_id: int) -> 
     listed = open_disagreements(member.study)
     row = get_object_or_404(listed.select_related("gold__review"), pk=disagreement_id)
     review = row.gold.review
-    expose(member, [review.text_key])
+    expose_to_scorer(member, [review])
     context = _described(member.study, row) | {
         "review": review,
         "before": review.text[: row.start],

@@ -86,6 +86,7 @@ def test_a_kept_seat_that_a_file_fills_is_no_longer_kept(manager, batch, as_gold
     review = batch.reviews.first()
     add_codings_file(manager, {"text": review.text, "clauses": reading(review)}, as_gold=as_gold)
     assert review.assignments.filter(state="reserved").count() == still_kept
+    assert Review.objects.get(pk=review.pk).assisted is None
 
 
 def test_a_coder_who_has_done_their_share_is_told_so(batch, cai):

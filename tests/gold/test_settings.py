@@ -79,3 +79,11 @@ def test_the_page_asks_before_taking_reviews_out_of_gold(manager, cai, cleo, cli
     assert stages(review) == [(Stage.GOLD, 0)]
     assert "The settings are saved" in client.post(address, form | {"confirmed": "checked"}, follow=True).text
     assert (stages(review), review.study.name) == ([(Stage.DISPUTED, 0)], "Sleep")
+
+
+def test_going_alone_and_back_leaves_reviews_that_two_had_coded_alone(manager, cai, cleo, disputed):
+    gold = coded(manager, {cai: READING, cleo: READING})
+    configure(manager, coders_per_review=1)
+    configure(manager, coders_per_review=3)
+    assert stages(gold, disputed) == [(Stage.GOLD, 0), (Stage.DISPUTED, 0)]
+    assert gold.coders_needed == disputed.coders_needed == 2

@@ -13,7 +13,7 @@ from annotation.gold import examples
 from annotation.gold.deciding import reopen
 from annotation.models import Assignment, Batch, Mark, Review
 from annotation.training import actions
-from annotation.training.marking import compare
+from annotation.training.marking import compare, percent, points
 from annotation.training.rounds import checks_for
 from tests.imports.files import add_codings_file, line
 from tests.making import clauses_of, code
@@ -55,7 +55,7 @@ def test_training_comes_one_review_at_a_time_and_a_pass_opens_real_work(manager,
 def test_a_coder_who_fails_can_try_again_even_once_the_gold_runs_out(manager, study, cai, real, client_of):
     set_up(manager)
     first = ids(work(cai, *WRONG))
-    assert why_empty(fresh(cai)).reason == "You scored 66%, and this study asks for 80%."
+    assert why_empty(fresh(cai)).reason == "You scored 50%, and this study asks for 80%."
     client_of(cai).post(reverse("my_training", args=[study.pk]))
     second = work(cai, *RIGHT, most=2)
     assert [each.review_id in first for each in second] == [False, True]
@@ -77,7 +77,7 @@ def test_feedback_comes_only_after_the_answer_and_explains_the_mistake(manager, 
     assert client_of(cai).get(url).status_code == 302
     submit(assignment, *WRONG)
     page = client_of(cai).get(url).text
-    assert "You earned 4 of 6 points" in page
+    assert "You matched the gold on 1 of 2 clauses" in page
     assert "Does the drug do its job" in page
 
 
@@ -94,7 +94,7 @@ def test_a_coder_fails_tries_again_and_passes_with_the_keyboard(
         page.keyboard.press("Enter")
         page.get_by_text(outcome).press("Enter")
     page.locator(".clause").first.wait_for()
-    assert list(cai.rounds.order_by("pk").values_list("percent", flat=True)) == [33, 100]
+    assert list(cai.rounds.order_by("pk").values_list("percent", flat=True)) == [0, 100]
     assert [each.purpose for each in claim(fresh(cai))] == ["work", "work"]
 
 
@@ -111,7 +111,7 @@ def test_hidden_checks_look_like_work_and_count_for_nothing(manager, study, cai,
     assert client.get(reverse("training_feedback", args=[study.pk, checks[0].review_id])).status_code == 302
     listed = client.get(reverse("my_codings", args=[study.pk])).text
     assert all(reverse("revise", args=[study.pk, each.pk]) in listed for each in done)
-    assert "66% <span" in client_of(manager).get(reverse("training", args=[study.pk])).text
+    assert "50% <span" in client_of(manager).get(reverse("training", args=[study.pk])).text
 
 
 @pytest.mark.parametrize("options", [{"boundaries_locked": True}, {"unassisted_percent": 100}])
@@ -152,8 +152,13 @@ def test_training_needs_gold(manager):
         set_up(manager)
 
 
-def points(given, gold, scheme=presets.DEFAULT, locked=False):
-    return [(each.earned, each.possible) for each in compare(given, gold, scheme, locked=locked)]
+def marked(given, gold, scheme=presets.DEFAULT, locked=False):
+    return points(compare(given, gold, scheme, locked=locked))
+
+
+def test_right_suggestions_do_not_make_up_for_one_polarity_throughout():
+    gold = clauses_of("Good |but dear |and slow.", "overall positive", "cost negative", "overall negative")
+    assert percent([marked([clause | {"polarity": "positive"} for clause in gold], gold)]) == 33
 
 
 def test_a_missed_boundary_costs_a_point_unless_it_was_locked():
@@ -161,16 +166,14 @@ def test_a_missed_boundary_costs_a_point_unless_it_was_locked():
         clauses_of("Good |but dear.", "overall positive", "cost negative"),
         clauses_of("Good but dear.", "overall positive"),
     )
-    assert points(merged, gold) == [(2, 3), (0, 3)]
-    assert points(merged, gold, locked=True) == [(2, 2), (0, 2)]
+    assert [percent([marked(merged, gold, locked=locked)]) for locked in (False, True)] == [0, 50]
 
 
 def test_a_label_that_can_no_longer_be_chosen_is_not_held_against_anyone():
     labels = tuple(replace(label, retired=label.value == "cost") for label in presets.ASPECT.labels)
     scheme = replace(presets.DEFAULT, questions=(replace(presets.ASPECT, labels=labels), presets.POLARITY))
-    assert points(clauses_of("Dear.", "overall negative"), clauses_of("Dear.", "cost negative"), scheme) == [
-        (2, 2)
-    ]
+    given, gold = clauses_of("Dear.", "overall negative"), clauses_of("Dear.", "cost negative")
+    assert percent([marked(given, gold, scheme)]) == 100
 
 
 def test_the_page_says_who_can_get_no_hidden_check(manager, study, cai, cleo, gold, real, client_of):
@@ -200,3 +203,18 @@ def test_a_training_review_that_becomes_an_example_is_replaced(manager, study, c
     examples.add(manager, first.review_id, 0, 8)
     (second,) = claim(fresh(cai))
     assert second != first
+
+
+def test_a_coder_with_no_gold_left_is_not_sent_to_training(manager, study, cai, gold, real, client_of):
+    work(cai, most=1)
+    set_up(manager)
+    expose(cai, [review.text_key for review in gold])
+    page = client_of(manager).post(reverse("retrain_coder", args=[study.pk, cai.pk]), follow=True)
+    assert (page.status_code, "nothing to train on" in page.text, fresh(cai).trained) == (200, True, True)
+
+
+def test_the_overview_follows_a_failed_round(manager, study, cai, real, client_of):
+    set_up(manager)
+    assert "Begin with training" in client_of(cai).get(study.get_absolute_url()).text
+    work(cai, *WRONG)
+    assert "Training is not passed yet" in client_of(cai).get(study.get_absolute_url()).text

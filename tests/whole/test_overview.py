@@ -19,7 +19,7 @@ def test_the_next_step_follows_the_work(manager, study, client_of):
     assert next_step(client, study) == next_step(client_of(cai), study) == "code"
     code(cai, review, clauses_of(MIXED))
     code(manager, review, clauses_of(MIXED.replace("|", "")))
-    assert next_step(client, study) == "members"  # both coded it, so neither may adjudicate
+    assert next_step(client, study) == "adjudication"  # both coded it, so neither may adjudicate
     Study.objects.update(consensus=True)
     assert next_step(client, study) == "adjudicate_next"
     code(manager, review, clauses_of(MIXED))

@@ -36,13 +36,16 @@ def settling_again_changes_nothing(study):
 
 
 def each_review_is_consistent(study):
-    reviews = study.reviews.select_related("gold", "dispute").prefetch_related("assignments", "decisions")
+    reviews = study.reviews.select_related("gold", "dispute").prefetch_related(
+        "assignments__coder", "decisions"
+    )
     for review in reviews:
         work = [each for each in review.assignments.all() if each.purpose == Purpose.WORK]
         counted = [each for each in work if each.independent_id]
         assert (review.stage == Stage.GOLD) == (review.gold is not None)
         assert (review.stage == Stage.DISPUTED) == hasattr(review, "dispute")
         assert (review.stage == Stage.POOL) == (review.batch_id is None)
+        assert len({each.coder.name for each in counted}) == len(counted)  # imported, or in person
         _seats_add_up(review, work, counted)
         if review.gold:
             _gold_is_sound(study, review, counted)

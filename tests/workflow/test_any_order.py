@@ -55,6 +55,7 @@ PAGES = """study agreement agreement_labels agreement_cuts agreement_coders agre
 picks = st.integers(0, 59)
 # Mostly the same, so that coders sometimes agree.
 readings = st.sampled_from([(0, True)] * 3 + [(1, True), (2, True), (0, False)])
+shifts = st.lists(st.tuples(picks, readings), min_size=4, max_size=8)
 
 
 def one_of(rows, pick):
@@ -114,13 +115,16 @@ class Team(RuleBasedStateMachine):
         work = coding.Submission(coder.pk, version.pk, assignment.revision, 5, clauses, uuid4())
         assert coding.submit(coder, assignment.pk, work).latest.clauses == clauses
 
-    @initialize(policy=st.sampled_from(Policy), gold=st.integers(0, 3), checks=st.sampled_from([0, 50]))
-    def begin(self, policy, gold, checks):
+    @initialize(
+        policy=st.sampled_from(Policy), gold=st.integers(0, 3), checks=st.sampled_from([0, 50]), turns=shifts
+    )
+    def begin(self, policy, gold, checks, turns):
         self.change_settings(policy, 2, consensus=False)
         self.import_reviews(0, 6, queue=True)
         for pick in range(gold):
             self.import_coding(pick, "gold", (0, True))
         self.set_up_training(0, checks)
+        self.code(turns)
 
     @rule(first=st.integers(0, 7), count=st.integers(1, 4), queue=st.booleans())
     def import_reviews(self, first, count, queue):
@@ -139,7 +143,7 @@ class Team(RuleBasedStateMachine):
         with self.request():
             self.next_for(self.person(who))
 
-    @rule(turns=st.lists(st.tuples(picks, readings), min_size=2, max_size=6))
+    @rule(turns=shifts)
     def code(self, turns):
         for who, reading in turns:
             with self.request():

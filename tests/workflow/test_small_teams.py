@@ -5,7 +5,6 @@ from django.urls import reverse
 
 from annotation.coding.blindness import expose
 from annotation.coding.claims import claim
-from annotation.coding.waiting import why_empty
 from annotation.errors import Forbidden
 from annotation.gold.deciding import reopen
 from annotation.gold.small_teams import make_do
@@ -58,14 +57,13 @@ def test_a_review_that_one_of_two_people_skipped_need_not_wait_for_ever(manager,
     assert stages(study) == [Stage.DISPUTED, Stage.GOLD]
 
 
-def test_a_review_that_nobody_coded_or_can_code_is_set_aside(manager, study, cai, client_of):
-    configure(manager, consensus=True)
+def test_a_review_that_nobody_coded_or_can_code_is_set_aside(manager, study, cai, cleo, client_of):
     (review,) = numbered(manager, 1)
     skip(claim(cai)[0])
-    assert make_do(manager) == 0  # the manager could still code it
-    expose(manager, [review.text_key])
-    assert why_empty(manager).link_name == "adjudication"
+    assert make_do(manager) == 0  # Cleo could still code it
+    expose(cleo, [review.text_key])
     client = client_of(manager)
+    assert client.get(study.get_absolute_url()).context["next_step"].link_name == "adjudication"
     assert "1 review is short of a coder" in client.get(reverse("adjudication", args=[study.pk])).text
     with pytest.raises(Forbidden):
         make_do(cai)
