@@ -31,9 +31,10 @@ class RuleScorer:
         self, tree: Tree, spans: Iterable[Span], *, drug: str = "", condition: str = "", explain: bool = False
     ) -> list[Score]:
         vocabulary = self._vocabulary(self._situations[drug, condition])
-        return [
-            score for run in _adjacent(tree, spans) for score in self._score(tree, run, vocabulary, explain)
-        ]
+        scores = []
+        for extents in _adjacent(tree, spans):
+            scores += self._score(tree, extents, vocabulary, explain)
+        return scores
 
     def _score(
         self, tree: Tree, extents: Sequence[range], vocabulary: Vocabulary, explain: bool
@@ -73,7 +74,7 @@ class RuleScorer:
     def _climb(self, reading: Reading, log: Log) -> None:
         """Join each word to its head. There is no recursion, so no tree is too deep."""
         heads, relations, phrases = reading.heads, reading.relations, reading.phrases
-        join = self._rules.join.__getitem__
+        join = self._rules.join.__getitem__  # quicker than brackets on a subclass of dict
         for word in climbing_order(reading):
             head = heads[word]
             before, child = phrases[head], phrases[word]

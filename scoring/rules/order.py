@@ -26,16 +26,16 @@ STAGES: tuple[tuple[str, ...], ...] = (
     ("contrast",),
     ("circumstance",),
 )
+# The higher its rank, the sooner a dependent is joined.
 RANK = {relation: rank for rank, relations in enumerate(reversed(STAGES)) for relation in relations}
+OTHER = RANK["any other"]
 
 
 def climbing_order(reading: Reading) -> list[int]:
     """The words to join: those of the deepest heads first, and for each head stage by stage."""
     heads, depths = reading.heads, reading.depths
-    rank, other, stages = RANK.get, RANK["any other"], len(STAGES)
-    turns = {
-        word: rank(relation, other) + stages * depths[heads[word]]
-        for word, relation in enumerate(reading.relations)
-        if relation not in SILENT
-    }
+    turns, stages = {}, len(STAGES)
+    for word, relation in enumerate(reading.relations):
+        if relation not in SILENT:
+            turns[word] = RANK.get(relation, OTHER) + stages * depths[heads[word]]
     return sorted(turns, key=turns.__getitem__, reverse=True)

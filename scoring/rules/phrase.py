@@ -1,9 +1,10 @@
 """What rules pass up the tree, and the arithmetic that they share."""
 
-from functools import lru_cache
 from math import copysign
 
 import msgspec
+
+from scoring.rules.memo import Memo
 
 # A value below this is only a hint: any real opinion, or a sign of plain fact, outweighs it.
 FIRM = 0.3
@@ -54,15 +55,12 @@ class Phrase(msgspec.Struct, frozen=True, cache_hash=True, gc=False):
 
 
 PLAIN = Phrase()
+_PHRASES = Memo(lambda value, classes: Phrase(value, classes) if value or classes else PLAIN)
 
 
-@lru_cache(maxsize=1 << 16)
 def canonical(phrase: Phrase) -> Phrase:
     """One object for equal phrases, which caches then find by identity. Rounding keeps them few."""
-    rounded = phrase.scoring(round(phrase.value, 3) + 0.0)  # adding zero turns -0.0 into 0.0
-    if rounded != phrase:
-        return canonical(rounded)
-    return PLAIN if rounded == PLAIN else rounded
+    return _PHRASES[round(phrase.value, 3) + 0.0, phrase.classes]  # adding zero turns -0.0 into 0.0
 
 
 def sign(value: float) -> int:

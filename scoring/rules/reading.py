@@ -26,7 +26,7 @@ class Reading:
         self.tags, self.depths = tree.tags[first:stop], tree.depths[first:stop]
         self.relations = relations = list(tree.relations[first:stop])
         self.heads = heads = list(tree.heads[first:stop])
-        if first:
+        if first:  # seldom: a review's clauses are usually read all at once
             heads[:] = [head - first for head in heads]
             extents = [range(extent.start - first, extent.stop - first) for extent in extents]
         self.clauses = extents
@@ -50,7 +50,8 @@ class Reading:
         return slice(word - reach if word - reach > start else start, word)
 
     def after(self, word: int, reach: int) -> range:
-        return range(word + 1, self.clause_of[word].stop)[:reach]
+        stop = self.clause_of[word].stop
+        return range(word + 1, word + 1 + reach if word + reach < stop else stop)
 
     def children(self, word: int) -> list[int]:
         heads = self.heads
@@ -65,9 +66,9 @@ class Reading:
 
     def merge(self, words: Sequence[int], entry: Entry) -> int:
         """Make several words one term, held by the highest of them, which is returned."""
-        heads, top = self.heads, highest(words, self.depths)
+        heads, term, top = self.heads, set(words), highest(words, self.depths)
         for word in self.clause_of[top]:
-            if heads[word] in words:
+            if heads[word] in term:
                 heads[word] = top
         for word in words:
             if word != top:

@@ -29,7 +29,10 @@ class ScanRule(Rule):
 
 @dataclass(frozen=True)
 class WordRule(Rule):
-    """Looks around each word of one of `classes` or `relations`, and returns the word that it changed."""
+    """Looks around each word of one of `classes` or `relations`, and returns the word that it changed.
+
+    A word that has both is visited twice.
+    """
 
     apply: AtWord
     classes: frozenset[str]

@@ -102,13 +102,13 @@ class Vocabulary:
     def _describe(self, word: str, lemma: str, kind: str, fills_gaps: bool) -> Entry:
         entry = self._best_entry(word, lemma, kind)
         candidates = [word, lemma, NUMBER * (kind == NUMBER), ANY * fills_gaps]
-        candidates += map("@".__add__, entry.classes)
+        candidates += [f"@{name}" for name in entry.classes]
         keys, branches, followers = self._openings[frozenset(self._parts.intersection(candidates))]
         phrase = canonical(entry.phrase.adding("adjective")) if kind == "a" else entry.phrase
         return Entry(phrase, entry.classes, entry.term, entry.source, entry.final, keys, branches, followers)
 
     def _opening(self, keys: frozenset[str]) -> tuple[tuple[str, ...], tuple[Branch, ...], frozenset[str]]:
-        """Shared by all the words that are alike to longer terms."""
+        """A word's keys, branches and followers. Words with the same keys share them."""
         branches = tuple(self._terms[key] for key in keys if self._terms.get(key))
         return tuple(keys), branches, frozenset[str]().union(*branches)
 
@@ -145,14 +145,23 @@ def longest_term(entries: Sequence[Entry], start: int, stop: int) -> Entry | Non
         for key in entries[word].keys:
             for branch in branches:
                 if key in branch:
-                    further.append(branch[key])
-                    term = branch[key].entry
-                    if term and (longest is None or word > end or _vagueness(term) < _vagueness(longest)):
+                    longer = branch[key]
+                    if (term := longer.entry) and (
+                        longest is None or word > end or _vagueness(term.term) < _vagueness(longest.term)
+                    ):
                         longest, end = term, word
-        if not any(further):
+                    if longer:
+                        further.append(longer)
+        if not further:
             break
         branches = further
     return longest
+
+
+@lru_cache(maxsize=1 << 14)
+def own_words(term: str) -> tuple[int, ...]:
+    """Their places in the term. A word that only fills a gap is not one, and keeps its prior."""
+    return tuple(place for place, word in enumerate(term.split()) if word != ANY)
 
 
 def _entry(prior: float, classes: frozenset[str], term: str, source: str, final: bool) -> Entry:
@@ -165,9 +174,10 @@ def _shared(names: frozenset[str]) -> frozenset[str]:
     return names
 
 
-def _vagueness(entry: Entry) -> tuple[int, str]:
+@lru_cache(maxsize=1 << 14)
+def _vagueness(term: str) -> tuple[int, str]:
     """Of two terms of one length, the one with fewer wildcards wins."""
-    return sum(word[0] in f"@{ANY}{NUMBER}" for word in entry.term.split()), entry.term
+    return sum(word[0] in f"@{ANY}{NUMBER}" for word in term.split()), term
 
 
 def _expand(term: str) -> Iterator[list[str]]:

@@ -14,7 +14,8 @@ ARGUMENTS = (
     *(f"prep_{p}" for p in ("of", "in", "from", "with", "on")),
 )
 MODIFIERS = ("amod", "nn", "advmod", "prt", "vmod", "acomp", "npadvmod")
-SPENT = frozenset({"increase", "decrease", "shifter", "wanted", "unwanted", "disorder"})
+DIRECTIONS = frozenset({"increase", "decrease"})
+SPENT = DIRECTIONS | {"shifter", "wanted", "unwanted", "disorder"}
 LOOK_BACK = 25  # words
 
 
@@ -22,7 +23,7 @@ LOOK_BACK = 25  # words
 def up_and_down(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
     """More of something good or less of something bad is praise, and the reverse a complaint."""
     head_moves, child_moves = _direction(head), _direction(child)
-    if bool(head_moves) == bool(child_moves):
+    if bool(head_moves) == bool(child_moves):  # one must be the change, and the other the thing changed
         return None
     if head_moves and _worth(child) and relation not in ("advmod", "amod", "prt"):
         value = head_moves * _worth(child)
@@ -39,7 +40,7 @@ def up_and_down(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
 
 
 def _direction(phrase: Phrase) -> int:
-    return ("increase" in phrase) - ("decrease" in phrase)
+    return ("increase" in phrase.classes) - ("decrease" in phrase.classes)
 
 
 def _worth(phrase: Phrase) -> int:
@@ -75,7 +76,7 @@ def ability(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
 def symptom_pronoun(reading: Reading, word: int) -> int | None:
     """In “I had a rash, but it stopped”, “it” is the disorder named last."""
     head = reading.heads[word]
-    if head == ROOT or not reading.phrases[head].is_any("decrease", "increase"):
+    if head == ROOT or DIRECTIONS.isdisjoint(reading.phrases[head].classes):
         return None
     if reading.relations[word] != "dobj" and any(
         reading.relations[child] in ("dobj", "xcomp") for child in reading.children(head)

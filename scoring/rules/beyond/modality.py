@@ -9,7 +9,6 @@ REACH = 20  # words
 EMBEDDED = frozenset({"ccomp", "rcmod", "circumstance"})
 NEW_STATEMENT = frozenset({"PRP", "VBD", "VBP", "VBZ", "MD"})
 OPENERS = frozenset({"and", "but", "so", "just", "please", "also", "always", "do", "not", ",", "you"})
-ENDS_OF_LIST = frozenset({"time", "negation"})
 REMEDIES = frozenset({"treatment", "medication", "relief"})
 
 
@@ -65,12 +64,10 @@ def indication(reading: Reading, word: int) -> int | None:
     """The disorders that a drug is taken for are plain facts, however long their list."""
     changed = None
     for later in reading.after(word, REACH):
-        phrase = reading.phrases[later]
-        if reading.tags[later] in NEW_STATEMENT or not ENDS_OF_LIST.isdisjoint(
-            reading.entries[later].classes
-        ):
+        if reading.tags[later] in NEW_STATEMENT or reading.words[later] in ("but", "with"):
             break
-        if reading.words[later] in ("but", "with"):
+        phrase, classes = reading.phrases[later], reading.entries[later].classes
+        if "time" in classes or "negation" in classes:
             break
         if phrase.value < 0 or phrase.is_any("unwanted", "wanted"):
             if all(

@@ -19,6 +19,7 @@ CIRCUMSTANCES = {"advcl", "rcmod"} | {
     for word in ("after", "before", "since", "until", "because_of", "due_to", "despite", "besides", "except")
 }
 OWN_STATEMENTS = frozenset({"root", "parataxis", "contrast", "circumstance", "modality", "advcl", IGNORED})
+AUXILIARIES = frozenset({"aux", "auxpass", "cop"})
 COMPLETING = frozenset(
     {"advmod", "amod", "nn", "dobj", "acomp", "xcomp", "ccomp", "npadvmod", "prep_of", "prt"}
 )
@@ -76,10 +77,7 @@ def circumstances(reading: Reading, word: int) -> int | None:
 def _is_statement(reading: Reading, word: int) -> bool:
     if reading.tags[word] in ("VBD", "VBZ", "VBP") or reading.has_own_subject(word):
         return True
-    for earlier in reading.clause_of[word]:
-        if reading.heads[earlier] == word and reading.relations[earlier] in ("aux", "auxpass", "cop"):
-            return True
-    return False
+    return not AUXILIARIES.isdisjoint([reading.relations[child] for child in reading.children(word)])
 
 
 def _lift(reading: Reading, word: int, relation: str) -> int:

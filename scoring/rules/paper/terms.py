@@ -4,7 +4,7 @@ from scoring.language.tree import ROOT
 from scoring.rules.phrase import Phrase, canonical
 from scoring.rules.reading import MERGED, Reading, highest
 from scoring.rules.rule import scan_rule, word_rule
-from scoring.rules.vocabulary import ANY, NO_ENTRY, Entry, longest_term
+from scoring.rules.vocabulary import NO_ENTRY, Entry, longest_term, own_words
 
 DISORDER = canonical(Phrase(-1.0, frozenset({"disorder"})))
 
@@ -18,7 +18,7 @@ def multiword_terms(reading: Reading) -> list[int]:
         if followers and not followers.isdisjoint(entry.keys) and second > resume:
             start = second - 1
             if term := longest_term(entries, start, reading.clause_of[start].stop):
-                words = [word for word, part in enumerate(term.term.split(), start) if part != ANY]
+                words = [start + place for place in own_words(term.term)]
                 found.append(reading.merge(words, term))
                 resume = words[-1] + 1
         followers = entry.followers
