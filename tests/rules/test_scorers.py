@@ -77,6 +77,18 @@ def test_spans_may_overlap_or_be_missing(tree_of):
     assert get_scorer().score(tree, []) == []
 
 
+def test_a_gap_costs_the_clauses_before_it_no_context(tree_of):
+    tree, spans = tree_of("It hurts and it is Tuesday. Well. Oh."), [(0, 8), (9, 27)]
+    scores = get_scorer().score(tree, spans)
+    assert scores[1].polarity == "negative"
+    assert get_scorer().score(tree, [*spans, (34, 37)])[:2] == scores
+
+
+def test_a_reading_that_did_not_move_is_no_praise(score):
+    assert score("My cholesterol went from 240 to 190").polarity == "positive"
+    assert score("My cholesterol went from 240 to 240").polarity != "positive"
+
+
 @pytest.mark.parametrize("name", sorted(SHIPPED.rules))
 def test_the_rest_work_with_any_rule_switched_off(tree_of, name):
     scorer = RuleScorer(replace(SHIPPED, rules=SHIPPED.rules - {name}, general={}))

@@ -2,6 +2,7 @@
 
 import re
 
+from scoring.rules.phrase import sign
 from scoring.rules.reading import Clause
 from scoring.rules.rule import clause_rule
 
@@ -24,7 +25,7 @@ def from_to(clause: Clause) -> float | None:
     if not worth or not (match := FROM_TO.search(clause.text)):
         return None
     before, after = map(_number, match.groups())
-    return 0.75 * worth * (1 if after > before else -1)
+    return 0.75 * worth * sign(after - before) if after != before else None
 
 
 @clause_rule("Prices", "currency")
