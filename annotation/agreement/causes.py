@@ -13,10 +13,9 @@ from annotation.stats.boundaries import boundary_agreement
 from annotation.stats.comparison import Comparison
 from annotation.stats.labels import LabelAgreement
 from annotation.stats.report import Agreement, Report
-from annotation.stats.resampling import Estimate, Resamples
+from annotation.stats.resampling import NO_OVERLAP, Estimate, Resamples
 
 MOST_PERIODS = 12
-NO_OVERLAP = Estimate(None, 0, reason="no overlap")
 
 
 def within_labels(agreement: Agreement, name: str) -> list[tuple[Question, list[tuple[Label, Report]]]]:
@@ -40,8 +39,8 @@ def within_labels(agreement: Agreement, name: str) -> list[tuple[Question, list[
 class Match(NamedTuple):
     """Two coders on one question or, with no question, on boundaries."""
 
-    figure: Estimate = NO_OVERLAP  # Cohen's kappa, or the F1 of their cuts
-    share: Estimate = NO_OVERLAP  # of labels that are the same, or of text that is cut alike
+    figure: Estimate = NO_OVERLAP  # Cohen's kappa, or boundary F1
+    share: Estimate = NO_OVERLAP  # of labels that are the same, or of text that is split alike
     reviews: int = 0
 
     @property
@@ -83,7 +82,7 @@ def by_coder(sample: Sample, question: int | None) -> Coders:
 class Group:
     title: str
     reviews: int
-    figures: list[Estimate]  # alpha for each question, then the F1 of cuts
+    figures: list[Estimate]  # alpha for each question, then boundary F1
     model_chosen: bool = False
 
 

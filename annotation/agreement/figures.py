@@ -19,6 +19,7 @@ def headline(study: Study, review_ids: Collection[int] | None = None) -> Report:
     """Alpha, kappa and percent for each question, and boundaries: of the study, or of some of its reviews.
 
     `assisted` and `unassisted` hold the same for those reviews alone, or None if there are none.
+    Both are None in a study of sentences, where nothing is suggested and so everyone starts alike.
     """
     if review_ids is None:
         return _whole_headline(study)
@@ -50,12 +51,14 @@ def _figures(
     )
     whole, parts = figures(Agreement(fair)), sample.divide(fair, lambda review: review.assisted)
 
+    starts = {} if sample.study.scheme.unit == "sentence" else parts
+
     def apart(part: Comparison | None) -> Report | None:
         return None if part is None else whole if len(part) == len(fair) else figures(Agreement(part))
 
     return {
         **whole,
-        **{name: apart(parts.get(assisted)) for name, assisted in STARTS.items()},
+        **{name: apart(starts.get(assisted)) for name, assisted in STARTS.items()},
         "imported_reviews": len(parts.get(None, ())),
         "model_chosen_reviews": len(everything) - len(fair),  # left out of every figure here
         "coders_per_review": np.unique(fair.codings).tolist(),

@@ -25,11 +25,12 @@ def raw_matrix(actor: Member, sample: Sample, question: int, *, numbered: bool) 
     cells[comparison.unit, np.searchsorted(comparison.coders, clauses.coder)] = clauses.answers[:, question]
     labels = [*_spelt(comparison.scales[question], numbered), None]  # no answer is -1, so the last
     rows = (
-        [sample.reviews[span[0]].source_id, *span, *(labels[answer] for answer in answers.tolist())]
-        for span, answers in zip(spans.tolist(), cells, strict=True)
+        [review.key, review.source_id, *span, *(labels[answer] for answer in answers.tolist())]
+        for (id, *span), answers in zip(spans.tolist(), cells, strict=True)
+        for review in [sample.reviews[id]]
     )
     names = [sample.coders[number].name for number in comparison.coders]
-    return csv_lines(["source_id", "review", "start", "end", "coders", *names], rows)
+    return csv_lines(["review_key", "id", "start", "end", "coders", *names], rows)
 
 
 def _spelt(scale: Scale, numbered: bool) -> list[object]:

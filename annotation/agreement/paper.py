@@ -1,6 +1,8 @@
 """A methods paragraph and a table, ready to paste into a paper."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from django.utils.text import get_text_list
 
@@ -13,11 +15,14 @@ from annotation.stats.report import Report
 from annotation.stats.resampling import Estimate
 
 PART_TITLES = {"assisted": "With suggestions", "unassisted": "Without suggestions"}
+# Signs of statistics and medicine at which pdfLaTeX stops.
+MATHS = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "κ": "kappa", "μ": "mu", "≤": "le", "≥": "ge"}
 LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}"}
-    | {"α": r"$\alpha$", "κ": r"$\kappa$", "−": "$-$"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}"}
+    | {character: rf"\ensuremath{{\{name}}}" for character, name in MATHS.items()}
+    | {"−": "$-$", "`": r"\textasciigrave{}"}
 )
 
 
@@ -51,16 +56,22 @@ class Paper:
         return f"{markdown.escaped(self.paragraph())}\n\n{markdown.table(head, rows)}\n"
 
     def latex(self) -> str:
-        head, *rows = (" & ".join(cell.translate(LATEX) for cell in row) + r" \\" for row in self._grid())
+        (_, *head), *body = ([cell.translate(LATEX) for cell in row] for row in self._grid())
+        rows = []
+        # A question heads its rows, since a column for it would shrink the table past reading.
+        for title, section in groupby(body, itemgetter(0)):
+            rows += [r"\hline", rf"\multicolumn{{{len(head)}}}{{l}}{{\textbf{{{title}}}}} \\"]
+            rows += [" & ".join(cells) + r" \\" for _, *cells in section]
         return "\n".join(
             [
                 self.paragraph().translate(LATEX),
                 "",
-                r"% Needs \usepackage{graphicx}",
+                r"% Needs \usepackage{graphicx}. Titles in other scripts need LuaLaTeX and a font.",
                 r"\begin{table}",
                 r"\caption{Agreement between coders, with 95\% confidence intervals.}",
-                r"\resizebox{\linewidth}{!}{\begin{tabular}{" + "l" * (2 + len(self.parts)) + "}",
-                *[r"\hline", head, r"\hline", *rows, r"\hline"],
+                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+                r"\begin{tabular}{" + "l" * len(head) + "}",
+                *[r"\hline", " & ".join(head) + r" \\", *rows, r"\hline"],
                 r"\end{tabular}}",
                 r"\end{table}",
                 "",
@@ -84,50 +95,81 @@ class Paper:
                 yield [" ".join(title.split()), row[0].statistic.title, *map(_cell, row)]
 
     def _sentences(self) -> Iterator[str]:
-        report, unit, boundaries = self.report, self.study.scheme.unit, self.report["boundaries"]
+        report, unit = self.report, self.study.scheme.unit
         if self.study.is_demo:
             yield "These reviews and coders are made up."
+        subject = "One review" if report["reviews"] == 1 else f"Each of {_reviews(report['reviews'])}"
         each = get_text_list(list(map(str, report["coders_per_review"])), "or")
         if report["coders_per_review"] != [report["coders"]]:
             each += f" of {report['coders']}"
+        all_locked = report["locked_reviews"] == report["reviews"]
+        work = f"labelled its fixed {unit}s" if all_locked else f"split it into {unit}s and labelled each"
         asked = get_text_list([title.lower() for title in self.titles.values()], "and")
         yield (
-            f"Each of {_reviews(report['reviews'])} was coded by {each} coders, who "
-            f"divided it into {unit}s and labelled each for {asked}. Agreement was measured on their "
-            "independent codings, before any adjudication."
+            f"{subject} was coded by {each} coders, who {work} for {asked}. Agreement was measured on "
+            "their independent codings, before any adjudication."
         )
         if left_out := report["model_chosen_reviews"]:
-            yield f"A further {_reviews(left_out)} that a model had selected for coding did not count."
-        yield (
-            f"For {unit} boundaries, F1 was {_figure(boundaries['f1'])} and Krippendorff's α over word gaps "
-            f"was {_figure(boundaries['alpha'])}. Labels were compared on the {unit}s that at least two "
-            f"coders had delimited identically (n = {report['identical_clauses']:,}), which covered "
-            f"{wording.value(boundaries['coverage'], is_share=True)} of the text."
-        )
-        if locked := report["locked_reviews"]:
-            yield f"The boundary figures leave out {_reviews(locked)} whose boundaries were fixed."
-        mean = "mean pairwise " if report["coders"] > 2 else ""
+            yield f"The figures leave out {_reviews(left_out)} that a model had selected for coding."
+        if not all_locked:
+            yield from self._on_boundaries()
         for name, figures in report["questions"].items():
-            level = wording.LEVEL_NAMES[figures["level"]]
-            yield (
-                f"For {self.titles[name].lower()}, Krippendorff's α ({level}) "
-                f"was {_figure(figures['alpha'])}, {mean}Cohen's κ was {_figure(figures['cohen_kappa'])} "
-                f"and {mean}raw agreement was {_figure(figures['percent'], is_share=True)}."
-            )
-            if unitizing := figures.get("unitizing_alpha"):
-                yield f"Over all the text, its unitizing α was {_figure(unitizing)}."
+            yield from self._on_question(self.titles[name].lower(), figures)
         yield from self._on_suggestions()
+        if report["reviews"] > 1:
+            yield (
+                f"Confidence intervals are percentiles of {report['resamples']:,} bootstrap resamples of "
+                f"whole reviews (seed {report['seed']})."
+            )
+            if report["reviews"] < wording.FEW_REVIEWS:
+                yield "With so few reviews, they are likely to be too narrow."
+
+    def _on_boundaries(self) -> Iterator[str]:
+        report, unit, boundaries = self.report, self.study.scheme.unit, self.report["boundaries"]
+        if boundaries["f1"].value is None:
+            yield f"Agreement on {unit} boundaries was {_figure(boundaries['f1'])}."
+        else:
+            yield (
+                f"For {unit} boundaries, F1 was {_figure(boundaries['f1'])} and Krippendorff's α over word "
+                f"gaps was {_figure(boundaries['alpha'])}."
+            )
+        if locked := report["locked_reviews"]:
+            yield f"That leaves out {_reviews(locked)} whose boundaries were fixed."
         yield (
-            f"Confidence intervals are percentiles of {report['resamples']:,} bootstrap resamples of whole "
-            f"reviews (seed {report['seed']})."
+            f"Labels were compared on the {unit}s that at least two coders had delimited identically, "
+            f"which covered {wording.value(boundaries['coverage'], is_share=True)} of the text."
         )
 
+    def _on_question(self, title: str, figures: Report) -> Iterator[str]:
+        alpha, mean = figures["alpha"], "mean pairwise " if self.report["coders"] > 2 else ""
+        # Alpha gives part credit at these levels; kappa and raw agreement give none.
+        strictly = {"ordinal": " (unweighted)", "masi": " (on whole sets of labels)"}.get(
+            figures["level"], ""
+        )
+        raw = f"{mean}raw agreement was {_figure(figures['percent'], is_share=True)}"
+        if not alpha.n:
+            yield f"For {title}, no {self.study.scheme.unit} had labels from two coders."
+        elif alpha.value is None:
+            yield f"For {title}, {raw}, and α and κ were {_figure(alpha)}; n = {alpha.n:,}."
+        else:
+            yield (
+                f"For {title}, Krippendorff's α ({wording.LEVEL_NAMES[figures['level']]}) "
+                f"was {_figure(alpha)}, {mean}Cohen's κ{strictly} was {_figure(figures['cohen_kappa'])} "
+                f"and {raw}; n = {alpha.n:,}."
+            )
+        # It is there for the clauses that the others leave out. With none left out, it could only flatter.
+        if self.report["unmatched_clauses"] and (unitizing := figures.get("unitizing_alpha")) and unitizing.n:
+            yield f"Unitizing α, for spans and labels together over all the text, was {_figure(unitizing)}."
+
     def _on_suggestions(self) -> Iterator[str]:
+        imported = self.report["imported_reviews"]
+        if self.study.scheme.unit == "sentence" and imported < self.report["reviews"]:
+            yield "Coders started from automatically split sentences."
         suggested = self.study.scheme.answered_by("aspect")
         starts = {
             "assisted": "a machine's suggested boundaries"
             + (f" and {suggested.title.lower()}" if suggested else ""),
-            "unassisted": "plain sentences with no suggested labels",
+            "unassisted": "automatically split sentences with no suggested labels",
         }
         for name, start in starts.items():
             if not (part := self.report[name]):
@@ -143,7 +185,7 @@ class Paper:
                 f"In {_reviews(part['reviews'])}, coders started from {start}; there, α was "
                 f"{get_text_list(alphas, 'and')}, and boundary F1 was {_figure(part['boundaries']['f1'])}."
             )
-        if imported := self.report["imported_reviews"]:
+        if imported:
             yield f"The codings of {_reviews(imported)} were made elsewhere and imported."
 
 
@@ -153,10 +195,11 @@ def _reviews(count: int) -> str:
 
 def _figure(estimate: Estimate, is_share: bool = False) -> str:
     if estimate.value is None:
-        return "undefined"
+        why = wording.why_undefined(estimate)
+        return f"undefined ({why})" if why else "not measured"
     interval = wording.interval(estimate, is_share)
     return wording.value(estimate, is_share) + (f" (95% CI {interval})" if interval else "")
 
 
 def _cell(line: Line) -> str:
-    return f"{line.value}{f' ({line.interval})' if line.interval else ''}, n = {line.estimate.n:,}"
+    return f"{line.value}{f' ({line.beside})' if line.beside else ''}, n = {line.estimate.n:,}"

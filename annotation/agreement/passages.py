@@ -55,13 +55,13 @@ def labelled(viewer: Member, sample: Sample, comparison: Comparison, units: Sequ
     return passages
 
 
-def reviews_cut_differently(comparison: Comparison) -> list[int]:
+def reviews_split_differently(comparison: Comparison) -> list[int]:
     review = comparison.clauses.review
     apart = np.bincount(comparison.unit)[comparison.unit] < comparison.codings[review]
     return comparison.ids[np.unique(review[apart])].tolist()
 
 
-def cut_differently(viewer: Member, sample: Sample, ids: Sequence[int]) -> list[Passage]:
+def split_differently(viewer: Member, sample: Sample, ids: Sequence[int]) -> list[Passage]:
     """The stretches of these reviews that are not one clause for everyone."""
     sample.show_to(viewer, ids)
     passages = []

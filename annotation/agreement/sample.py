@@ -23,6 +23,7 @@ class Facts(NamedTuple):
     """What agreement needs to know of a review."""
 
     id: int
+    key: str
     source_id: str
     drug: str
     condition: str

@@ -12,8 +12,10 @@ from annotation.agreement.sample import Sample
 from annotation.models import Member, Role, Stage
 from annotation.pages import study_view
 from annotation.scheme import Label, Question
+from annotation.stats.boundaries import boundary_agreement
 from annotation.stats.confusion import Confusion
 from annotation.stats.report import Agreement
+from annotation.stats.resampling import Resamples
 
 PER_PAGE = 25
 NOTHING = Label("", "Nothing", symbol="∅")
@@ -30,7 +32,7 @@ def summary(request: HttpRequest, member: Member) -> HttpResponse:
                 **figures,
                 "question": question,
                 "level_name": wording.LEVEL_NAMES[figures["level"]],
-                "verdict": wording.verdict(figures["alpha"], report["reviews"]),
+                "verdict": wording.verdict(figures["alpha"], figures["reviews"]),
                 "caveat": wording.caveat(figures),
                 "doubts": list(wording.doubts(report, question.name)),
                 "confused": confused and [question.label(value) for value in confused["labels"]],
@@ -92,13 +94,22 @@ def clauses(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @study_view(Role.ADJUDICATOR)
-def cuts(request: HttpRequest, member: Member) -> HttpResponse:
+def boundaries(request: HttpRequest, member: Member) -> HttpResponse:
     sample = Sample(member.study)
-    page = Paginator(passages.reviews_cut_differently(sample.fair), PER_PAGE).get_page(
+    page = Paginator(passages.reviews_split_differently(sample.fair), PER_PAGE).get_page(
         request.GET.get("page")
     )
-    shown = passages.cut_differently(member, sample, list(page))
-    return _page(request, "cuts", len(sample.fair), page=page, passages=shown)
+    shown = passages.split_differently(member, sample, list(page))
+    figures = boundary_agreement(sample.fair, Resamples(len(sample.fair)))
+    return _page(
+        request,
+        "boundaries",
+        len(sample.fair),
+        lines=wording.lines(figures, wording.BOUNDARY_STATISTICS),
+        locked_reviews=int(sample.fair.locked.sum()),
+        page=page,
+        passages=shown,
+    )
 
 
 @study_view(Role.ADJUDICATOR)

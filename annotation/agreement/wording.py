@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from annotation.stats.report import Report
-from annotation.stats.resampling import Estimate
+from annotation.stats.resampling import NO_OVERLAP, Estimate
 
 # Krippendorff's (2004) standards for alpha.
 RELIABLE = 0.8
 TENTATIVE = 0.667
-LITTLE_TEXT = 0.7  # cut alike
+LITTLE_TEXT = 0.7  # split alike
 FEW_REVIEWS = 20  # below this, resampling understates how uncertain a figure is
 
 
@@ -17,7 +17,7 @@ class Statistic(NamedTuple):
     title: str
     meaning: str
     is_share: bool = False
-    counts: str = ""  # what its n counts, if not the units that two coders labelled
+    counts: str = ""  # the noun for its n, if that is not the units that two coders labelled
 
 
 LEVEL_NAMES = {
@@ -59,25 +59,28 @@ QUESTION_STATISTICS = {
     ),
     "unitizing_alpha": Statistic(
         "Krippendorff's unitizing α",
-        "Cuts and labels together, over all the text. It leaves out no clause, and long ones weigh more.",
-        counts="spans",
+        "Boundaries and labels together, over all the text. Long spans weigh more. Matching spans earn "
+        "credit of their own, so it can be high where agreement on labels is no better than chance.",
+        counts="span",
     ),
 }
 
 BOUNDARY_STATISTICS = {
     "f1": Statistic(
-        "F1 of cuts", "Of the cuts that one coder made, the share that another made too.", counts="cuts"
+        "Boundary F1",
+        "Of one coder's boundaries, the share that another has too.",
+        counts="boundary,boundaries",
     ),
     "alpha": Statistic(
         "Krippendorff's α over word gaps",
-        "Agreement beyond chance on whether to cut at each gap between two words.",
-        counts="word gaps",
+        "Agreement beyond chance on whether to split at each gap between two words.",
+        counts="word gap",
     ),
     "coverage": Statistic(
-        "Text in identical clauses",
-        "The share of text that coders cut the same way. Labels are compared on this part.",
+        "Text split alike",
+        "The share of text that coders split the same way. Labels are compared on this part.",
         is_share=True,
-        counts="reviews",
+        counts="review",
     ),
 }
 
@@ -94,6 +97,11 @@ class Line(NamedTuple):
     def interval(self) -> str:
         return interval(self.estimate, self.statistic.is_share)
 
+    @property
+    def beside(self) -> str:
+        """The interval or, for an undefined figure, the reason."""
+        return self.interval or why_undefined(self.estimate)
+
 
 def lines(figures: Report, known: dict[str, Statistic] = QUESTION_STATISTICS) -> list[Line]:
     return [Line(statistic, figures[key]) for key, statistic in known.items() if key in figures]
@@ -108,7 +116,13 @@ def tables(report: Report, titles: dict[str, str]) -> Iterator[tuple[str, list[L
 
 
 def value(estimate: Estimate, is_share: bool = False) -> str:
-    return str(estimate.reason).capitalize() if estimate.value is None else _number(estimate.value, is_share)
+    if estimate.value is None:
+        return "No overlap" if estimate == NO_OVERLAP else "Undefined"
+    return _number(estimate.value, is_share)
+
+
+def why_undefined(estimate: Estimate) -> str:
+    return "" if estimate == NO_OVERLAP else estimate.reason or ""
 
 
 def interval(estimate: Estimate, is_share: bool = False) -> str:
@@ -125,13 +139,10 @@ def _number(number: float, is_share: bool) -> str:
 def caveat(question: Report) -> str:
     """Why alpha is missing, or far below the raw agreement; nothing if it is neither."""
     alpha, percent = question["alpha_nominal"], question["percent"].value
-    if alpha.reason == "no overlap":
+    if alpha == NO_OVERLAP:
         return "No two coders have labelled the same piece of text, so there is nothing to compare."
     if alpha.value is None:
-        return (
-            "Everyone used one label for everything. Raw agreement is 100%, but with no variety it cannot "
-            "be told from chance."
-        )
+        return "Everyone used one label, so the raw agreement of 100% cannot be told from chance."
     if percent >= RELIABLE and alpha.value < TENTATIVE and (1 - percent) / (1 - alpha.value) < 0.3:
         return (
             f"Coders match {percent:.0%} of the time, but one label is so common that most of those matches "
@@ -147,7 +158,7 @@ def doubts(report: Report, name: str) -> Iterator[str]:
     if alpha.value is None:
         return
     if coverage.value < LITTLE_TEXT:
-        yield f"This rests on only the {coverage.value:.0%} of the text that coders cut alike."
+        yield f"This rests on only the {coverage.value:.0%} of the text that coders split alike."
     if report["unassisted"]:
         unaided = report["unassisted"]["questions"][name]["alpha"]
         if unaided.high is not None and unaided.high < alpha.value:

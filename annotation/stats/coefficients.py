@@ -11,15 +11,16 @@ import numpy as np
 
 from annotation.stats import distances
 from annotation.stats.ratings import Ratings
-from annotation.stats.resampling import Estimate, Floats, Integers, Resamples, estimate, ratio
+from annotation.stats.resampling import ONE_LABEL, Estimate, Floats, Integers, Resamples, estimate, ratio
 
 
 class Pooled:
     """Coefficients over all coders at once, which ask how many chose a label and not who."""
 
-    def __init__(self, ratings: Ratings, resamples: Resamples) -> None:
+    def __init__(self, ratings: Ratings, resamples: Resamples, undefined_since: str = ONE_LABEL) -> None:
         self.ratings = ratings
         self.resamples = resamples
+        self.undefined_since = undefined_since
 
     def unanimous(self) -> Estimate:
         """The share of units on which every coder agrees."""
@@ -73,7 +74,7 @@ class Pooled:
         return float(np.sqrt((influence**2).sum() * reviews / (reviews - 1)))
 
     def _estimate(self, draws: Floats) -> Estimate:
-        return estimate(draws, self.ratings.shared_units)
+        return estimate(draws, self.ratings.shared_units, self.undefined_since)
 
     def _alpha(self, observed: Floats, expected: Floats) -> Estimate:
         return self._estimate(1 - ratio((self._margins.sum(axis=1) - 1) * observed, expected))
@@ -171,4 +172,5 @@ def between(mine: Floats, distance: Floats, theirs: Floats) -> Floats:
 def mean_of_pairs(draws: Iterable[Floats], n: int) -> Estimate:
     """Each pair counts the same. One whose figure is undefined is left out."""
     stacked = np.array(list(draws), ndmin=2)
-    return estimate(ratio(np.nansum(stacked, axis=0), (~np.isnan(stacked)).sum(axis=0)), n)
+    mean = ratio(np.nansum(stacked, axis=0), (~np.isnan(stacked)).sum(axis=0))
+    return estimate(mean, n, "each pair used only one label" if len(stacked) > 1 else ONE_LABEL)

@@ -103,14 +103,14 @@ class Comparison:
         return Comparison(self.scales, ids, characters, words, self.locked[reviews], kept)
 
     @cached_property
-    def cut(self) -> Integers:
+    def boundary(self) -> Integers:
         """Numbers the places where clauses start."""
         return _runs(self.clauses.review, self.clauses.start)
 
     @cached_property
     def unit(self) -> Integers:
         """Numbers the spans: identical clauses share one."""
-        return _runs(self.cut, self.clauses.end)
+        return _runs(self.boundary, self.clauses.end)
 
     @cached_property
     def identical(self) -> NDArray[np.bool_]:
@@ -121,7 +121,7 @@ class Comparison:
     def opens(self) -> NDArray[np.bool_]:
         """Whether a clause is the first of its coding."""
         review = self.clauses.review
-        return self.cut == self.cut[np.searchsorted(review, np.arange(len(self)))][review]
+        return self.boundary == self.boundary[np.searchsorted(review, np.arange(len(self)))][review]
 
     @cached_property
     def codings(self) -> Integers:

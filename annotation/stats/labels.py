@@ -70,7 +70,7 @@ class LabelAgreement:
         }
 
     def of_label(self, label: int) -> dict[str, Estimate]:
-        """Agreement on whether the label applies. `specific` is how often a use of it is seconded."""
+        """Agreement on whether the label applies. `specific`: if one coder chose it, did another?"""
         applies = self.scale.holds[self.ratings.label, label]
         binary = replace(self.ratings, label=applies.astype(np.int64), width=2)
         first, second = self.ratings.pairs
@@ -79,7 +79,7 @@ class LabelAgreement:
         counts = self.resamples.sums(binary.review[used], uses[uses > 0] - 1, uses[uses > 0], 2)
         n = len(np.unique(binary.unit[used]))
         return {
-            "alpha": Pooled(binary, self.resamples).alpha(),
+            "alpha": Pooled(binary, self.resamples, "it was always or never chosen").alpha(),
             "specific": estimate(ratio(counts[:, 1], counts.sum(axis=1)), n),
         }
 

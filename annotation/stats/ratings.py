@@ -37,6 +37,10 @@ class Ratings:
     def shared_units(self) -> int:
         return int(np.count_nonzero(np.bincount(self.unit) > 1))
 
+    @property
+    def shared_reviews(self) -> int:
+        return np.count_nonzero(np.bincount(self.review[self.coders_of_unit > 1]))
+
     @cached_property
     def pairs(self) -> tuple[Integers, Integers]:
         return pairs_within(self.unit)

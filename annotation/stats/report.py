@@ -38,7 +38,11 @@ class Agreement:
             "identical_clauses": np.count_nonzero(np.bincount(comparison.unit) > 1),
             "unmatched_clauses": np.count_nonzero(~comparison.identical),
             "questions": {
-                name: {"level": labels.scale.own_level, **labels.headline(labels.scale.own_level)}
+                name: {
+                    "level": labels.scale.own_level,
+                    "reviews": labels.ratings.shared_reviews,  # fewer than all, if it was added late
+                    **labels.headline(labels.scale.own_level),
+                }
                 for name, labels in self.questions.items()
             },
             "boundaries": boundary_agreement(comparison, self.resamples),

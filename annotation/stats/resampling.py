@@ -4,8 +4,6 @@ Every statistic here is a function of sums over reviews. So a resample is only a
 review, and one matrix product gives the sums of all resamples at once.
 """
 
-from typing import Literal
-
 import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,14 +17,18 @@ SEED = 0
 MOST_AS_FLOATS = 30_000
 BLOCK = 2_000
 
+ONE_LABEL = "only one label was used"
+
 
 class Estimate(msgspec.Struct, frozen=True):
     value: float | None
     n: int
     low: float | None = None
     high: float | None = None
-    # Why there is no value: nothing to compare, or no variety from which to judge chance.
-    reason: Literal["no overlap", "undefined"] | None = None
+    reason: str | None = None  # why there is no value, in words for the reader
+
+
+NO_OVERLAP = Estimate(None, 0, reason="no overlap")
 
 
 class Resamples:
@@ -66,12 +68,12 @@ def ratio(above: ArrayLike, below: ArrayLike) -> Floats:
     return np.divide(above, np.where(np.equal(below, 0), np.nan, below))
 
 
-def estimate(draws: Floats, n: int) -> Estimate:
+def estimate(draws: Floats, n: int, undefined_since: str = ONE_LABEL) -> Estimate:
     """The first draw, with the middle 95% of those resamples in which the statistic is defined."""
     if not n:
-        return Estimate(None, 0, reason="no overlap")
+        return NO_OVERLAP
     if np.isnan(draws[0]):
-        return Estimate(None, n, reason="undefined")
+        return Estimate(None, n, reason=undefined_since)
     resampled = draws[1:][~np.isnan(draws[1:])]
     if not len(resampled):
         return Estimate(_rounded(draws[0]), n)

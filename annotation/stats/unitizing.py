@@ -1,4 +1,4 @@
-"""Krippendorff's unitizing alpha (1995; 2004, section 11.6): where a label applies, cuts and all.
+"""Krippendorff's unitizing alpha (1995; 2004, section 11.6): labels and boundaries together.
 
 The continuum is the reviews' characters, end to end. Where reviews have different numbers of
 coders, a pair counts as it does in the ordinary alpha: 1 / (its review's coders − 1).
@@ -42,7 +42,8 @@ class Unitizing:
         labels = [each for each in self.counts if label in (None, each)]
         observed = np.sum([self.observed[each] for each in labels], axis=0)
         expected = np.sum([self.expected[each] for each in labels], axis=0)
-        return estimate(1 - ratio(observed, expected), sum(self.counts[each] for each in labels))
+        spans = sum(self.counts[each] for each in labels)
+        return estimate(1 - ratio(observed, expected), spans, "the spans could lie nowhere else")
 
     def _observed(self, group: Integers) -> Floats:
         review, seat = self.segments.review[group], self.segments.seat[group]

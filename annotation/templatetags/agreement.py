@@ -10,11 +10,7 @@ from annotation.stats.resampling import Estimate
 register = template.Library()
 register.filter("value", wording.value)
 register.filter("interval", wording.interval)
-
-
-@register.filter
-def share(estimate: Estimate) -> str:
-    return wording.value(estimate, is_share=True)
+register.filter("why_undefined", wording.why_undefined)
 
 
 @register.filter
@@ -27,6 +23,6 @@ def hundredths(number: float) -> str:
 def estimate(figure: Estimate, is_share: bool = False) -> dict[str, Any]:
     return {
         "value": wording.value(figure, is_share),
-        "interval": wording.interval(figure, is_share),
+        "beside": wording.interval(figure, is_share) or wording.why_undefined(figure),
         "figure": figure,
     }

@@ -1,5 +1,6 @@
 import re
 from html import unescape
+from itertools import product
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -13,7 +14,7 @@ from tests.making import add_member, add_review, clauses_of, code
 
 PAGES = [
     "agreement",
-    *(f"agreement_{page}" for page in ("labels", "clauses", "cuts", "coders", "trends", "report")),
+    *(f"agreement_{page}" for page in ("labels", "clauses", "boundaries", "coders", "trends", "report")),
 ]
 
 
@@ -63,7 +64,7 @@ def test_a_lone_split_is_counted_and_shown(get, manager, cai, cleo):
     code(cai, review, clauses_of("Cheap. |Helped |but made me dizzy"))
     code(cleo, review, clauses_of("Cheap. |Helped but made me dizzy"))
     assert "3 clauses that only one coder has" in text(get("agreement"))
-    assert [passage.words for passage in get("agreement_cuts").context["passages"]] == [
+    assert [passage.words for passage in get("agreement_boundaries").context["passages"]] == [
         "Helped but made me dizzy"
     ]
     assert manager.exposures.count() == 1
@@ -72,7 +73,7 @@ def test_a_lone_split_is_counted_and_shown(get, manager, cai, cleo):
 def test_the_summary_explains_undefined_and_paradoxical_figures(get, double_code):
     double_code(*["++"] * 19, "+-")
     shown = text(get("agreement"))
-    assert re.search(r"Aspect Undefined .* Same label 100.0% .* Everyone used one label", shown)
+    assert re.search(r"Aspect Undefined Krippendorff's α, nominal Only one label was used .* 100.0% ", shown)
     assert re.search(r"Polarity Low 0.000 .* Same label 95.0% .* one label is so common", shown)
 
 
@@ -178,3 +179,52 @@ def test_in_a_browser_the_summary_leads_to_the_disputes_and_every_page_is_access
         for name in PAGES:
             page.goto(reverse(name, args=[manager.study_id]) + "?question=polarity")
             assert [each["id"] for each in Axe().run(page).response["violations"]] == [], name
+
+
+def test_the_boundaries_page_has_the_same_figures_as_the_summary(get, manager, cai, cleo):
+    for marked in ("Cheap. |Helped |but made me dizzy", "Slow. |Sure. |Safe too."):
+        review = add_review(manager, marked)
+        code(cai, review, clauses_of(marked))
+        code(cleo, review, clauses_of(marked.replace("|but", "but")))
+    page = get("agreement_boundaries")
+    assert "Boundary F1 0.857 4 boundaries 95% interval 0.667 to 1.000" in text(page)
+    summary = get("agreement").context["report"]["boundaries"]
+    assert [line.estimate for line in page.context["lines"]] == list(summary.values())
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if page != "agreement_clauses"])
+@pytest.mark.parametrize("locked", [False, True])
+def test_undefined_always_has_its_reason_beside_it(get, double_code, page, locked):
+    double_code("++", "++", batch=Batch(name="Same", boundaries_locked=locked))
+    boundaries = "boundaries were locked" if locked else "nobody split a review"
+    shown = text(get(page)).lower()
+    explained = re.findall(f"undefined .{{0,30}}?(?:only one label|always or never|{boundaries})", shown)
+    assert len(explained) == shown.count("undefined") > 0
+
+
+def test_a_study_of_sentences_is_not_compared_with_and_without_suggestions(get, manager, cai, cleo):
+    manager.study.scheme_version.definition = presets.KHOO.to_json()
+    manager.study.scheme_version.save()
+    [question] = presets.KHOO.questions
+    reviews = [add_review(manager, marked) for marked in ("Rash.", "Cured.")]
+    manager.study.reviews.filter(pk=reviews[0].pk).update(assisted=True)  # begun before the unit changed
+    for review, coder in product(reviews, (cai, cleo)):
+        code(coder, review, [{"start": 0, "end": len(review.text), question.name: question.values[:1]}])
+    for page in (get("agreement"), get("agreement_report"), get("agreement_download", "md")):
+        assert "suggest" not in text(page).lower()
+    assert "Coders started from automatically split sentences." in text(page)
+
+
+def test_a_question_added_late_gets_no_verdict_from_the_reviews_before_it(
+    get, manager, double_code, cai, cleo
+):
+    double_code(*["++", "--"] * 10)
+    use_scheme(
+        manager, *presets.DEFAULT.questions, Question("own", "Own", (Label("a", "A"), Label("b", "B")))
+    )
+    for value in "ab":
+        review = add_review(manager, f"Rash {value}.")
+        for coder in (cai, cleo):
+            code(coder, review, [clause | {"own": value} for clause in clauses_of(review.text)])
+    assert re.search(r"Polarity Reliable 1.000 .* Own Too early to tell 1.000", text(get("agreement")))
+    assert re.search(r"For polarity, [^;]*; n = 22\. For own, [^;]*; n = 2\.", text(get("agreement_report")))

@@ -30,16 +30,16 @@ def test_a_split_that_only_one_coder_makes_counts_as_a_disagreement():
     assert found["boundaries"]["coverage"].value == pytest.approx(22 / (22 + 23 + 24))
 
 
-def test_a_cut_with_no_space_at_it_is_a_gap_too():
+def test_a_boundary_with_no_space_at_it_is_a_gap_too():
     text = "Good.Bad taste"
     assert report((text, coding(text, [5], q="ab"), coding(text, [], q="a")))["boundaries"]["alpha"].n == 2
 
 
-def test_reviews_that_nobody_cuts_have_undefined_boundary_agreement():
+def test_reviews_that_nobody_splits_have_undefined_boundary_agreement():
     found = report(("Fine", coding("Fine", [], q="a"), coding("Fine", [], q="a")))["boundaries"]
     assert (found["f1"].reason, found["alpha"].reason, found["coverage"].value) == (
-        "undefined",
-        "undefined",
+        "nobody split a review",
+        "nobody split a review",
         1,
     )
 
@@ -84,7 +84,7 @@ def test_boundary_alpha_is_the_packages_alpha_over_word_gaps(seed):
     for text, *codings in reviews:
         starts = [{clause["start"] for clause in each} for each in codings]
         for at in (at + 1 for at, character in enumerate(text) if character == " "):
-            gaps.append([at in cuts for cuts in starts] + [np.nan] * (3 - len(starts)))
+            gaps.append([at in own for own in starts] + [np.nan] * (3 - len(starts)))
     expected = krippendorff.alpha(np.array(gaps, float).T, level_of_measurement="nominal")
     assert report(*reviews)["boundaries"]["alpha"].value == pytest.approx(expected)
 

@@ -9,7 +9,9 @@ from tests.stats.builders import by_unit, coding, compare, question, values
 def test_one_label_for_everything_is_undefined_at_full_raw_agreement():
     found = by_unit("ppp", "ppp", "pp.").statistics("nominal")
     assert found.pop("percent").value == found.pop("unanimous").value == 1
-    assert set(found.values()) == {Estimate(None, 3, reason="undefined")}
+    assert {(each.value, each.n, "only one label" in each.reason) for each in found.values()} == {
+        (None, 3, True)
+    }
 
 
 def test_a_missing_label_is_no_label():
