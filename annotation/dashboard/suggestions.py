@@ -26,7 +26,7 @@ class Accuracy(NamedTuple):
     reviews: int
     awaiting: int  # coded, but not yet gold: the hard ones, which the figures lack
     boundaries: dict[str, Estimate]
-    aspects: Estimate | None  # on the clauses that are cut alike
+    aspects: Estimate | None  # on the clauses that are split alike
 
 
 def accuracy(study: Study) -> list[Accuracy]:

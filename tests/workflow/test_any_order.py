@@ -1,6 +1,6 @@
 """A team does things to a study in random order, through the same actions as the pages.
 
-WORKFLOW_RUNS=300 makes it a long search.
+WORKFLOW_RUNS=100 makes it a long search.
 """
 
 import json
@@ -48,7 +48,8 @@ from tests.workflow import invariants
 
 State = Assignment.State
 TEXTS = [f"It helps but I woke {number} times. Still tired." for number in range(8)]
-PAGES = """study agreement agreement_labels agreement_cuts agreement_coders agreement_trends agreement_report
+PAGES = """study agreement agreement_labels agreement_boundaries agreement_coders agreement_trends
+    agreement_report
     agreement_matrix adjudication decisions batches dashboard suggestion_accuracy training
     study_settings disagreements export""".split()  # noqa: SIM905
 
