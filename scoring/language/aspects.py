@@ -1,5 +1,6 @@
 """The aspect of each clause, by the votes of the rules in `data/aspects.txt` and of the clauses around it."""
 
+import math
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -18,14 +19,14 @@ SECTION_CUES = {
     "benefits section": re.compile(r"benefit|effective|efficacy", re.IGNORECASE),
 }
 ABOUT_A_DRUG = frozenset({"drug", "taking", "prescribed", "working", "side effect", *SECTION_CUES})
+OUTCOMES = frozenset({"working", "side effect", "causing", *SECTION_CUES})
 MAIN_SHARE = 0.3  # of a rule's votes need its cues to lie outside the clause's dependent parts
 
 # A clause gets votes for the aspects of its neighbours in its section, by their distance. That decides only
 # where its own cues are weak. Writers dwell on what ails them, and seldom on a dose or a verdict.
-NEIGHBOURS = {-3: 0.1, -2: 0.2, -1: 0.5, 1: 0.2, 2: 0.1}
+NEIGHBOURS = {-3: 0.15, -2: 0.3, -1: 0.75, 1: 0.3, 2: 0.15}
 PERSISTENCE = {"side_effects": 1.5, "condition": 1.5, "dosage": 0.5, "overall": 0.5}
 MID_SENTENCE = 2  # times the votes from earlier clauses, for one that continues a sentence
-POINTING_BACK = 1.5  # times all of them, for a clause whose subject is "it"
 
 
 class Rule(NamedTuple):
@@ -54,21 +55,21 @@ def tag_aspects(
     clauses = [reader.cues(tree.within(*span)) for span in spans]
     _add_place_in_review(clauses, spans, sections)
     votes = list(map(_own_votes, clauses))
-    alone = list(map(_winner, votes))
+    leanings = list(map(_leanings, votes))
     part = [sum(section["start"] <= start for section in sections) for start, _ in spans]
-    for index, ((start, _), cues) in enumerate(zip(spans, clauses, strict=True)):
+    for index, (start, _) in enumerate(spans):
         word = tree.within(0, start).stop
         continues = word > 0 and tree.tags[word - 1] != "."
         for step, share in NEIGHBOURS.items():
             if 0 <= index + step < len(spans) and part[index + step] == part[index]:
-                aspect = alone[index + step]
-                share *= PERSISTENCE.get(aspect, 1) * (MID_SENTENCE if continues and step < 0 else 1)
-                votes[index][aspect] += share * (POINTING_BACK if "it" in cues.all else 1)
+                share *= MID_SENTENCE if continues and step < 0 else 1
+                for aspect, leaning in leanings[index + step].items():
+                    votes[index][aspect] += share * leaning
     return list(map(_winner, votes))
 
 
 def _add_place_in_review(clauses: list[Cues], spans: Sequence[Span], sections: Sequence[Section]) -> None:
-    """Reviews tend to tell the patient's history first, and then what the drug did."""
+    """Reviews tend to tell the patient's history first, then what the drug did, and last a verdict."""
     for section in sections:
         named = next((cue for cue, name in SECTION_CUES.items() if name.search(section["name"])), None)
         for cues, (start, _) in zip(clauses, spans, strict=True):
@@ -79,6 +80,12 @@ def _add_place_in_review(clauses: list[Cues], spans: Sequence[Span], sections: S
         cues.add("history")
     for cues in clauses[: first + 1]:
         cues.add("opening")
+    outcome = next((index for index, cues in enumerate(clauses) if cues.all & OUTCOMES), 0)
+    if any("working" in cues.all for cues in clauses):
+        for cues in clauses[:outcome]:
+            cues.add("build-up")
+    if len(clauses) > 1:
+        clauses[-1].add("closing")
 
 
 def _own_votes(cues: Cues) -> Votes:
@@ -93,6 +100,13 @@ def _rule_votes(cues: frozenset[str]) -> Votes:
         if needs <= cues and forbids.isdisjoint(cues):
             votes[aspect] += count
     return votes
+
+
+def _leanings(votes: Votes) -> Votes:
+    """What a clause passes on to its neighbours. One that is torn between aspects passes on some of each."""
+    odds = {aspect: math.exp(count) for aspect, count in votes.items()}
+    total = sum(odds.values())
+    return {aspect: PERSISTENCE.get(aspect, 1) * odds[aspect] / total for aspect in ASPECTS}
 
 
 def _winner(votes: Votes) -> str:

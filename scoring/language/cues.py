@@ -9,12 +9,14 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from scoring.language import datafiles
 from scoring.language.phrases import Match, Phrases, Term
-from scoring.language.treated import treated_words
+from scoring.language.treated import FAMILIES, illness_cues, treated_words
 from scoring.language.tree import Tree
 
 CLASSES = datafiles.classes("cues.txt")
 STANDS_FOR = {word: name for name in ("DRUG", "N", "TIME", "MONTH") for word in CLASSES.pop(name)}
+STANDS_FOR |= {name: "DRUG" for family in FAMILIES.values() for name in family["drug"]}
 HEDGES = CLASSES.pop("hedge")
+TONELESS = CLASSES.pop("toneless")
 PHRASES = Phrases.of(CLASSES)
 NUMBER_WITH_UNIT = re.compile(r"\d(mg|mcg|ml|lb|kg|x|yr|wk|day|week|month|year)")
 SKIPPABLE_TAGS = frozenset({"DT", "PDT", "PRP$", "JJ", "RB", "HYPH", "CD"})
@@ -25,8 +27,8 @@ DEPENDENT = (
 )  # fmt: skip
 # Phrases of these classes are built around other cues, which still count: "for pain", "10 mg daily".
 FRAMES = frozenset({
-    "amount", "before", "causing", "change", "duration", "having", "prescribed", "purpose", "schedule",
-    "stage", "taking",
+    "amount", "before", "causing", "change", "duration", "easing", "having", "hoping", "long ago", "now",
+    "onset", "prescribed", "purpose", "schedule", "stage", "starting", "stopped", "taking",
 })  # fmt: skip
 BODILY = frozenset({"symptom", "body", "complaint"})  # a word for the treated illness is none of these
 
@@ -34,7 +36,8 @@ BODILY = frozenset({"symptom", "body", "complaint"})  # a word for the treated i
 @cache
 def tones() -> dict[str, str]:
     lexicon = SentimentIntensityAnalyzer().lexicon
-    return {word: "good" if value > 0 else "bad" for word, value in lexicon.items() if abs(value) >= 1}
+    strong = {word: value for word, value in lexicon.items() if abs(value) >= 1 and word not in TONELESS}
+    return {word: "good" if value > 0 else "bad" for word, value in strong.items()}
 
 
 class Cues(NamedTuple):
@@ -61,6 +64,7 @@ class Reader:
     def __init__(self, tree: Tree, drug: str, condition: str) -> None:
         self.tree = tree
         self.treated = treated_words(tree, drug, condition)
+        self.illness = illness_cues(drug, condition)
         self.drug = set(re.findall(r"[a-z]{4,}", drug.lower()))
         self.unknown = set(tree.unknown)
         places = ((tree.within(concept.start, concept.end), concept) for concept in tree.concepts)
@@ -70,13 +74,14 @@ class Reader:
         terms = list(self._terms(words))
         found = [(term.word, {cue}) for term in terms if (cue := self._own_cue(term))]
         treated = {term.word for term in terms if "TREATED" in term.forms}
+        found += [(word, {"treated subject"}) for word in treated if self._is_subject(word)]
         found += [(word, {"treated by name"}) for word in treated & self.concepts.keys()]
         for (*_, last), classes in _outermost(list(PHRASES.find(terms))):
             found.append((last, classes - BODILY if last in treated else classes))
         dependent = self._dependent(words)
         return Cues(
-            {cue for _, classes in found for cue in classes},
-            {cue for word, classes in found if word not in dependent for cue in classes},
+            self.illness.union(*(classes for _, classes in found)),
+            self.illness.union(*(classes for word, classes in found if word not in dependent)),
         )
 
     def _terms(self, words: range) -> Iterator[Term]:
@@ -122,12 +127,12 @@ class Reader:
         if "DRUG" in term.forms:
             return "drug"
         word = self.tree.words[term.word]
-        if self.tree.relations[term.word].startswith("nsubj"):
-            if word in ("i", "he", "she"):
-                return "self"
-            if word in ("it", "they", "that"):
-                return "it"
+        if word in ("i", "he", "she") and self._is_subject(term.word):
+            return "self"
         return tones().get(word)
+
+    def _is_subject(self, word: int) -> bool:
+        return self.tree.relations[word].startswith("nsubj")
 
     def _dependent(self, words: range) -> set[int]:
         tree, found = self.tree, set()

@@ -8,7 +8,9 @@ from scoring.language import datafiles
 from scoring.language.stanford import ROOT
 from scoring.language.tree import Concept, Tree
 
-FAMILIES: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+Family = dict[str, list[str]]
+
+FAMILIES: dict[str, Family] = defaultdict(lambda: defaultdict(list))
 for family, line in datafiles.entries("conditions.txt"):
     field, _, members = line.partition(":")
     FAMILIES[family][field] += datafiles.items(members)
@@ -25,24 +27,26 @@ NAMED_BY = {
 def treated_words(tree: Tree, drug: str, condition: str) -> set[str]:
     """Lemmas and lower-case names of disorders: from the condition or drug, and the review's own words."""
     condition = condition.lower()
-    words = set(_family_words("condition", condition))
-    unstated = not words
-    if unstated:
-        words |= _family_words("drug", drug.lower())
+    stated = _families("condition", condition)
+    words = {word for family in stated or _families("drug", drug.lower()) for word in family["words"]}
     for concept in tree.concepts:
         name, said = concept.name.lower(), tree.text[concept.start : concept.end].lower()
-        if name in condition or said in condition or _is_named(tree, concept, unstated):
+        if name in condition or said in condition or _is_named(tree, concept, any_for=not stated):
             words.add(name)
     return words
 
 
+def illness_cues(drug: str, condition: str) -> set[str]:
+    """Cues for every clause: what all its families share, so nausea of pregnancy is not silent."""
+    families = _families("condition", condition.lower()) or _families("drug", drug.lower())
+    kinds = [set(family["kind"]) for family in families]
+    return set.intersection(*kinds) if kinds else set()
+
+
 @lru_cache(maxsize=1024)
-def _family_words(field: str, name: str) -> frozenset[str]:
-    return frozenset(
-        word
-        for family in FAMILIES.values()
-        if re.search(rf"\b(?:{'|'.join(family[field])})", name)
-        for word in family["words"]
+def _families(field: str, name: str) -> tuple[Family, ...]:
+    return tuple(
+        family for family in FAMILIES.values() if re.search(rf"\b(?:{'|'.join(family[field])})", name)
     )
 
 

@@ -40,6 +40,35 @@ def test_the_same_change_is_the_purpose_of_one_drug_and_a_side_effect_of_another
     assert prepared("My appetite has dropped.", **context).aspects == [aspect]
 
 
+@pytest.mark.parametrize(
+    ("text", "aspect"),
+    [
+        ("It stopped my headache", "effectiveness"),
+        ("It could not reduce the stomach pain", "effectiveness"),
+        ("This drug eased my cramps.", "effectiveness"),
+        ("It gave me a headache.", "side_effects"),
+        ("Stopping it ended my headaches.", "side_effects"),
+        ("I was ill for years.", "condition"),
+        ("I was ill for days.", "side_effects"),
+    ],
+)
+def test_with_no_condition_given_the_words_around_a_symptom_decide(prepared, text, aspect):
+    assert prepared(text).aspects == [aspect]
+
+
+@pytest.mark.parametrize(
+    ("condition", "aspect"), [("Depression", "effectiveness"), ("High Cholesterol", "side_effects")]
+)
+def test_feeling_better_is_no_benefit_where_the_illness_cannot_be_felt(prepared, condition, aspect):
+    assert prepared("I feel better.", condition=condition).aspects == [aspect]
+
+
+def test_a_symptom_is_the_condition_before_the_drug_works_and_a_side_effect_after(prepared):
+    symptom, relief = "I was constantly dizzy.", "This drug worked."
+    assert prepared(f"{symptom} {relief}").aspects == ["condition", "effectiveness"]
+    assert prepared(f"{relief} {symptom}").aspects == ["effectiveness", "side_effects"]
+
+
 def test_a_review_can_name_its_own_condition(prepared):
     assert prepared("I take this for tinnitus. The tinnitus has gone.").aspects == [
         "condition",
@@ -57,6 +86,13 @@ def test_a_sections_name_is_a_cue(prepared):
         {"name": "Side effects", "start": 7, "end": 12},
     ]
     assert prepared("None.\n\nNone.", sections=sections).aspects == ["effectiveness", "side_effects"]
+
+
+def test_the_treated_symptom_is_a_side_effect_when_it_is_listed_as_one(prepared):
+    text = "The nausea was worse."
+    sections = [{"name": "Side effects", "start": 0, "end": len(text)}]
+    assert prepared(text, condition="Nausea").aspects == ["effectiveness"]
+    assert prepared(text, condition="Nausea", sections=sections).aspects == ["side_effects"]
 
 
 def test_any_spans_of_a_stored_tree_can_be_tagged(prepared):
@@ -78,6 +114,10 @@ def test_the_rules_name_only_known_aspects_and_use_every_cue():
         "self",
         "history",
         "opening",
+        "build-up",
+        "closing",
+        "silent",
+        "treated subject",
         *aspects.SECTION_CUES,
     }
     assert used == (set(cues.CLASSES) - {"no cue"}) | computed
@@ -85,4 +125,5 @@ def test_the_rules_name_only_known_aspects_and_use_every_cue():
 
 def test_each_family_of_conditions_is_complete():
     fields = {(family, line.partition(":")[0]) for family, line in datafiles.entries("conditions.txt")}
-    assert fields == {(family, field) for family, _ in fields for field in ("condition", "drug", "words")}
+    required = {(family, field) for family, _ in fields for field in ("condition", "drug", "words")}
+    assert {field for _, field in fields ^ required} == {"kind"}
