@@ -24,7 +24,7 @@ PAGES = {
     "Summary": "",
     "Labels": "labels/",
     "A cell's clauses": "labels/clauses/?row=dosage&column=overall",
-    "Boundaries": "cuts/",
+    "Boundaries": "boundaries/",
     "Coders": "coders/",
     "Batches and time": "trends/",
     "Report": "report/",

@@ -81,7 +81,7 @@ def _made_up(chance: random.Random) -> Iterator[Labelled]:
 
 
 def _misread(truth: list[Clause], chance: random.Random) -> list[Clause]:
-    """A coder misses one cut in twenty, and guesses one label in eight."""
+    """A coder misses one boundary in twenty, and guesses one label in eight."""
     clauses: list[Clause] = []
     for clause in truth:
         if clauses and chance.random() < 1 / 20:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import msgspec
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import QuerySet
@@ -37,6 +38,13 @@ def code(request: HttpRequest, member: Member) -> HttpResponse:
 def revise(request: HttpRequest, member: Member, assignment_id: int) -> HttpResponse:
     opened = member.assignments.exclude(state=State.RESERVED).exclude(purpose=Assignment.Purpose.TRAINING)
     assignment = get_object_or_404(opened, pk=assignment_id)
+    if (
+        not assignment.independent_id
+        and member.exposures.filter(text_key=assignment.review.text_key).exists()
+    ):
+        messages.warning(
+            request, "You have seen labels for this review. Your coding is kept, but will not count."
+        )
     version = member.study.scheme_version
     setup = {"queue": False, "scheme": scheme_json(version), "tasks": [task_json(assignment, version.scheme)]}
     return _editor_page(request, member, setup, _finished(member).filter(pk__lt=assignment_id))
@@ -53,6 +61,7 @@ def _editor_page(
         "coder": member.pk,
         "urls": {"code": code_url, "codings": codings_url, "signIn": reverse("sign_in"), "then": then},
         "previous": earlier.values_list("pk", flat=True).first(),
+        "schemeLastUsed": member.codings.order_by("pk").values_list("scheme_version", flat=True).last(),
     }
     return render(request, "coding/code.html", {"setup": setup})
 

@@ -49,7 +49,8 @@ def edit(request: HttpRequest, member: Member) -> HttpResponse:
                 error, based_on = str(refusal), current.number
             else:
                 messages.success(
-                    request, f"Version {version.number} is saved. Coders get it with their next review."
+                    request,
+                    f"Version {version.number} is saved. Coders get it, with a notice, within two reviews.",
                 )
                 return redirect("codebook", member.study_id)
     context = {

@@ -44,7 +44,7 @@ def agreement_headline(request: HttpRequest, member: Member) -> HttpResponse:
     """Fetched apart from the page, since it can take a second in a large study."""
     report = headline(member.study)
     questions = [
-        (member.study.scheme.question(name), figures, verdict(figures["alpha"], report["reviews"]))
+        (member.study.scheme.question(name), figures, verdict(figures["alpha"], figures["reviews"]))
         for name, figures in report["questions"].items()
     ]
     return render(request, "overview/agreement.html", {"report": report, "questions": questions})

@@ -3,6 +3,8 @@
 import pytest
 from django.urls import reverse
 
+from annotation.coding.blindness import expose
+from annotation.coding.claims import claim
 from annotation.models import Assignment, Batch, Coding, Study
 from tests.making import MIXED, add_member, add_review, add_reviews, clauses_of, code
 
@@ -85,3 +87,11 @@ def test_a_hidden_check_looks_like_any_other_review(manager, study, cai, cleo, c
     assert set(caller.submit(check, clauses_of(gold.text)).json()) == {"tasks", "done", "empty", "scheme"}
     assert "Helps a lot." in caller.client.get(reverse("my_codings", args=[study.pk])).text
     assert Assignment.objects.get(pk=check["id"]).marks.count() == 1
+
+
+def test_someone_who_has_seen_the_labels_is_told_that_their_coding_will_not_count(manager, study, client_of):
+    review = add_review(manager)
+    address = reverse("revise", args=[study.pk, claim(manager)[0].pk])
+    assert "will not count" not in client_of(manager).get(address).text
+    expose(manager, [review.text_key])
+    assert "will not count" in client_of(manager).get(address).text

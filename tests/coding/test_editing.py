@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from annotation.clauses import cut
 from annotation.gold import examples
 from annotation.models import Coding, Review, Split, Suggestion
-from tests.coding.driving import saved
-from tests.making import MIXED, add_member, add_review, clauses_of, code
+from tests.coding.driving import publish, saved
+from tests.making import MIXED, add_member, add_review, add_reviews, clauses_of, code
 
 FIRST, SECOND = "It works", "but I wake up groggy."
 JOINED = f"{FIRST} {SECOND}"
@@ -220,3 +220,21 @@ def test_axe_finds_nothing_in_light_or_dark(manager, cai, screen_of):
     check()
     screen.page.goto(reverse("my_codings", args=[cai.study_id]))
     check()
+
+
+def test_a_double_click_labels_one_clause(manager, cai, screen_of):
+    add_review(manager)
+    screen = screen_of(cai)
+    screen.page.get_by_role("button", name="Positive").dblclick()
+    expect(screen.current).to_have_accessible_name(f"2 of 2: {SECOND} Aspect: Overall. Polarity: not chosen")
+
+
+def test_a_coder_is_told_once_that_the_codebook_has_changed(manager, study, cai, screen_of):
+    code(cai, add_review(manager), clauses_of(MIXED))
+    add_reviews(manager, ["Fine.", "Good."])
+    publish(manager, study.scheme)
+    screen = screen_of(cai)
+    notice = screen.page.get_by_text("The codebook has changed")
+    expect(notice).to_be_visible()
+    screen.submit("3")
+    expect(notice).to_be_hidden()

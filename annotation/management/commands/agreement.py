@@ -97,5 +97,7 @@ def as_text(report: Report) -> Iterator[str]:
         yield f"\n{title:<35}{'Value':>10}  {'95% interval':<18}{'n':>9}"
         for line in lines:
             yield f"  {line.statistic.title:<33}{line.value:>10}  {line.interval:<18}{line.estimate.n:>9,}"
+            if why := wording.why_undefined(line.estimate):
+                yield f"    ({why})"
         if title in questions and (caveat := wording.caveat(report["questions"][title])):
             yield f"  {caveat}"

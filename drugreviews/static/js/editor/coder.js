@@ -25,7 +25,7 @@ const editor = new Editor(document.getElementById("editor"), {
   ],
 });
 
-let { previous } = setup;
+let { previous, schemeLastUsed } = setup;
 let task = null; // the review on screen
 let ahead = []; // those to follow it
 let scheme = null; // the newest edition; a task keeps the one that it was opened with
@@ -52,6 +52,8 @@ function openNext() {
   task = ahead.shift() ?? null;
   if (!task) return editor.close();
   task.scheme = scheme;
+  task.newCodebook = (schemeLastUsed ?? scheme.id) !== scheme.id;
+  schemeLastUsed = scheme.id;
   stopwatch.start(task.draft?.seconds ?? 0);
   editor.open(task.review, scheme.definition, openingClauses(task, scheme.definition));
 }

@@ -4,7 +4,7 @@ import * as change from "./clauses.js";
 import { editingCommands, labelCommands } from "./commands.js";
 import { Guide } from "./guide.js";
 import { History } from "./history.js";
-import { belongsToTarget, namesOf } from "./keys.js";
+import { belongsToTarget, isRepeat, namesOf } from "./keys.js";
 import { answer, asked, chosen, NONE, unanswered } from "./labels.js";
 import { ReviewText } from "./text.js";
 import { View } from "./view.js";
@@ -59,7 +59,7 @@ export class Editor {
     const command = names.map((name) => this.commands.find(({ key }) => key === name)).find(Boolean);
     if (!command) return;
     event.preventDefault();
-    if (command.possible?.() === false || (event.repeat && !command.repeats)) return;
+    if (command.possible?.() === false || (isRepeat(event) && !command.repeats)) return;
     // A clicked button would keep the focus, and take the next Enter or Space for itself.
     if (event.type === "click") this.#view.focus();
     command.run();

@@ -31,3 +31,6 @@ export function keycap(name) {
   const words = name.split("+").map((part) => PRINTED[part] ?? (part.length > 1 ? part : part.toUpperCase()));
   return el("kbd", {}, words.join(" "));
 }
+
+/** A held key or a double click, which would go on to act on the next clause, unread. */
+export const isRepeat = (event) => event.repeat || (event.type === "click" && event.detail > 1);

@@ -2,7 +2,7 @@
 
 import { choices } from "./commands.js";
 import { el } from "./dom.js";
-import { keycap } from "./keys.js";
+import { isRepeat, keycap } from "./keys.js";
 import { chosen, symbol } from "./labels.js";
 
 export class Palette {
@@ -28,7 +28,7 @@ export class Palette {
         title: label.definition || null,
         "aria-keyshortcuts": label.key || null,
         "aria-label": label.name,
-        onclick: () => editor.choose(question, label),
+        onclick: (event) => isRepeat(event) || editor.choose(question, label),
       },
       symbol(label),
       label.name,

@@ -19,8 +19,10 @@ export function showSaving({ status, problems }, outbox, task, urls) {
   if (problems.innerHTML !== notices.map((notice) => notice.outerHTML).join("")) problems.replaceChildren(...notices);
 }
 
-export function showTask({ training, resumed, refusal }, task) {
+export function showTask({ training, done, newCodebook, resumed, refusal }, task) {
   training.hidden = !task?.training;
+  done.hidden = Boolean(task?.training); // it counts real work
+  newCodebook.hidden = !task?.newCodebook;
   resumed.hidden = !(task?.refused || (task?.draft && task.submitted));
   refusal.textContent = task?.refused?.refusal ?? "";
 }
