@@ -58,6 +58,8 @@ def load_demo() -> Study:
         seen = standing(review, work_on([review.pk])[review.pk])
         decide(adjudicator, review.pk, right[review.pk], seen=seen)
     make_release(operator, "Pilot", Options(batches=(pilot.pk,)), description="Gold from the made-up pilot.")
+    # They have no accounts, and have left, so that no review is kept waiting for them.
+    study.members.filter(kind=Member.Kind.PERSON).update(active=False)
     return study
 
 
@@ -81,4 +83,4 @@ def _code(study: Study, right: dict[int, list[Clause]], chance: random.Random) -
 
 
 def _made_up(study: Study, name: str, role: Role) -> Member:
-    return study.members.create(kind=Member.Kind.IMPORTED, name=f"Made-up {name}", role=role)
+    return study.members.create(name=f"Made-up {name}", role=role)

@@ -37,6 +37,7 @@ def test_the_button_loads_the_demo_once_and_every_page_has_something_to_show(man
     assert min(standing.gold, standing.disputed, standing.coding) > 5
 
     pages = crawl(client, demo)
+    assert "Made-up coder A" in pages["dashboard"][1].text
     assert {"disagreement", "release", "review", "adjudicate", "batch"} <= pages.keys()
     assert {name for name, (_, response) in pages.items() if response.status_code != 200} == set()
     empty = {name for name, (_, response) in pages.items() if b'<div class="empty"' in response.getvalue()}
