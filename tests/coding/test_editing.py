@@ -226,7 +226,7 @@ def test_a_double_click_labels_one_clause(manager, cai, screen_of):
     add_review(manager)
     screen = screen_of(cai)
     screen.page.get_by_role("button", name="Positive").dblclick()
-    expect(screen.current).to_have_accessible_name(f"2 of 2: {SECOND} Aspect: Overall. Polarity: not chosen")
+    expect(screen.page.get_by_text("1 of 2 labelled")).to_be_visible()
 
 
 def test_a_coder_is_told_once_that_the_codebook_has_changed(manager, study, cai, screen_of):
