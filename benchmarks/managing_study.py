@@ -68,7 +68,8 @@ def _pages(manager: Member, coder: Member) -> None:
     def load(name: str, *arguments: int, **query: str | int) -> None:
         assert client.get(reverse(name, args=[study.pk, *arguments]), query).status_code == 200
 
-    for name in ["dashboard", "batches", "draw_batch", "training", "codebook", "edit_codebook", "reviews"]:
+    following = ["study", "dashboard", "reviews", "disagreements", "export"]
+    for name in [*following, "members", "batches", "draw_batch", "training", "codebook", "edit_codebook"]:
         _time(f"page {name}", partial(load, name))
     _time("suggestions against gold", partial(load, "suggestion_accuracy"))
     _time("page adjudication", partial(load, "adjudication"))
