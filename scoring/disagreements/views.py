@@ -36,6 +36,8 @@ def tally(study: Study) -> dict[str, Any]:
 @study_view(Role.MANAGER)
 def disagreements(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
+    # Read before the list: if the worker finishes in between, the page still refreshes once more.
+    totals = tally(study)
     chosen = {name: request.GET[name] for name in FILTERS if name in request.GET}
     listed = open_disagreements(study).filter(**chosen).order_by("-pk")
     page = Paginator(listed.values_list("pk", flat=True), PAGE_SIZE).get_page(request.GET.get("page"))
@@ -52,7 +54,7 @@ def disagreements(request: HttpRequest, member: Member) -> HttpResponse:
             for kind in kinds
         ],
         "filtered": bool(chosen),
-        "tally": tally(study),
+        "tally": totals,
         "progress": progress(study),
         "scorer": current_scorer(),
     }

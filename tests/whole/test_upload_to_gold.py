@@ -103,8 +103,8 @@ def test_two_coders_and_an_adjudicator_turn_an_upload_into_gold(tmp_path, new_pa
         ada.locator("#next-step").click()
         expect(ada.locator(".clause[aria-current=true]")).to_contain_text("I take it at night.")
         ada.keyboard.press("1")  # neither coder's label, and one that the scorer will not give
-        with ada.expect_navigation():
-            ada.keyboard.press("Enter")
+        ada.keyboard.press("Enter")
+        expect(ada.locator(".empty h2")).to_be_visible(timeout=30_000)
 
         go(mia, "Scorer")
         mia.get_by_role("link", name="I take it at night.").click(timeout=60_000)
