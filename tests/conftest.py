@@ -1,9 +1,12 @@
 """One made-up cast: Mia manages the study, Ada adjudicates, Cai and Cleo code, and Oz is an outsider."""
 
 import shutil
+import threading
+import time
 
 import pytest
 from django.contrib.auth.models import User
+from django.core.signals import request_finished, request_started
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
@@ -88,13 +91,36 @@ def new_page(browser):
 
 
 @pytest.fixture
-def page_of(live_server, new_page, client_of, settings):
+def drained_server(live_server, transactional_db):
+    """Waits out a closed page's last requests, which would deadlock with emptying the database."""
+    in_hand = set()
+
+    def started(**_):
+        if threading.current_thread() is not threading.main_thread():
+            in_hand.add(threading.get_ident())
+
+    def finished(**_):
+        in_hand.discard(threading.get_ident())
+
+    request_started.connect(started)
+    request_finished.connect(finished)
+    yield live_server
+    for _ in range(100):
+        time.sleep(0.1)  # first, so that a request that is still on its way arrives
+        if not in_hand:
+            break
+    request_started.disconnect(started)
+    request_finished.disconnect(finished)
+
+
+@pytest.fixture
+def page_of(drained_server, new_page, client_of, settings):
     """Opens a browser page on the test database, signed in as a member."""
 
     def signed_in(member, **options):
-        page = new_page(live_server.url, **options)
+        page = new_page(drained_server.url, **options)
         session = client_of(member).cookies[settings.SESSION_COOKIE_NAME]
-        page.context.add_cookies([{"name": session.key, "value": session.value, "url": live_server.url}])
+        page.context.add_cookies([{"name": session.key, "value": session.value, "url": drained_server.url}])
         return page
 
     return signed_in
