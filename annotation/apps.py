@@ -2,7 +2,7 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
-WITH_JOB_STEPS = ["annotation.gold.study_settings"]
+WITH_JOB_STEPS = ["annotation.gold.study_settings", "annotation.imports.jobs"]
 
 
 class AnnotationConfig(AppConfig):

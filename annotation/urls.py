@@ -15,6 +15,7 @@ SUBJECTS = [
     "gold",
     "exports",
     "releases",
+    "jobs",
 ]
 
 urlpatterns = [path("", include(f"annotation.{subject}.urls")) for subject in SUBJECTS]

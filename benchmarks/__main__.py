@@ -5,7 +5,20 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-NAMES = ["accuracy", "adjudication", "agreement", "coding", "files", "managing", "scoring"]
+NAMES = [
+    "accuracy",
+    "adjudication",
+    "agreement",
+    "coding",
+    "faults",
+    "files",
+    "knowledge",
+    "learned",
+    "load",
+    "managing",
+    "refine",
+    "scoring",
+]
 
 parser = argparse.ArgumentParser(prog="bin/bench", description="Print figures beside their targets.")
 parser.add_argument("name", choices=NAMES)

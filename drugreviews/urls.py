@@ -14,6 +14,7 @@ urlpatterns = [
     path("password/", accounts.ChangePassword.as_view(), name="change_password"),
     path("welcome/<token>/", accounts.first_account, name="first_account"),
     path("join/<token>/", accounts.join, name="join"),
+    path("", include("drugreviews.api.urls")),
     path("studies/new/", new_study, name="new_study"),
     path("studies/demo/", views.demo, name="load_demo"),
     path("studies/<int:study_id>/", overview.overview, name="study"),

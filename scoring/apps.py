@@ -2,11 +2,22 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
+# Importing these registers their job steps and signal receivers.
+LISTENERS = [
+    "preparation",
+    "disagreements.finding",
+    "refining.jobs",
+    "evaluation.jobs",
+    "learning.jobs",
+    "proposals.jobs",
+    "facts.jobs",
+    "trying.scoring",
+]
+
 
 class ScoringConfig(AppConfig):
     name = "scoring"
 
     def ready(self) -> None:
-        # Importing these registers their job steps and signal receivers.
-        for module in ("preparation", "disagreements.finding", "trying.scoring"):
+        for module in LISTENERS:
             import_module(f"scoring.{module}")

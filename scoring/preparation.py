@@ -13,7 +13,7 @@ from annotation.coding import suggestions
 from annotation.jobs.running import enqueue, step_of
 from annotation.models import Job, Review, Study, Suggestion
 from annotation.signals import reviews_added
-from scoring.models import Parse
+from scoring.models.parses import Parse
 
 REVIEWS_PER_STEP = 24  # about a third of a second
 

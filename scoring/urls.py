@@ -1,10 +1,7 @@
-from django.urls import path
+"""The scorer's pages of one study. Each subject spells out its own paths."""
 
-from scoring.disagreements.views import disagreement, disagreements
-from scoring.trying.views import try_sentence
+from django.urls import include, path
 
-urlpatterns = [
-    path("scorer/", disagreements, name="disagreements"),
-    path("scorer/disagreements/<int:disagreement_id>/", disagreement, name="disagreement"),
-    path("scorer/try/", try_sentence, name="try_sentence"),
-]
+SUBJECTS = ["disagreements", "refining", "evaluation", "learning", "proposals", "facts", "trying"]
+
+urlpatterns = [path("", include(f"scoring.{subject}.urls")) for subject in SUBJECTS]

@@ -13,7 +13,7 @@ from annotation.gold.settling import lock
 from annotation.jobs.running import enqueue, step_of
 from annotation.models import Gold, Job, Review, Split, Study
 from annotation.signals import gold_changed, scheme_changed
-from scoring.models import Comparison, Disagreement
+from scoring.models.disagreements import Comparison, Disagreement
 from scoring.preparation import REVIEWS_PER_STEP, prepare_reviews
 
 if TYPE_CHECKING:

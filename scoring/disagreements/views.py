@@ -11,7 +11,7 @@ from annotation.pages import study_view
 from annotation.studies.progress import progress
 from scoring.disagreements.finding import current_scorer
 from scoring.drawing import decided_by, drawing, polarity_label, signed
-from scoring.models import Disagreement
+from scoring.models.disagreements import Disagreement
 
 PAGE_SIZE = 25
 FILTERS = ("expected", "predicted")

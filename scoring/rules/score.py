@@ -10,6 +10,9 @@ class Score(msgspec.Struct, frozen=True, gc=False):
     value: float | None
     error: str | None = None
     trace: dict[str, Any] | None = None
+    # From a learned scorer, by question: its answer, and how likely it finds each label.
+    labels: dict[str, Any] | None = None
+    chances: dict[str, dict[str, float]] | None = None
 
 
 def polarity(value: float, neutral_band: float) -> str:

@@ -6,7 +6,7 @@ from annotation.jobs.running import run_pending
 from annotation.models import Split
 from scoring.disagreements.finding import queue_scoring, rescore_outdated
 from scoring.disagreements.views import open_disagreements, tally
-from scoring.models import Parse
+from scoring.models.parses import Parse
 from tests.making import add_review, clauses_of, code
 
 MARKED = "It works great. |The headaches are terrible."

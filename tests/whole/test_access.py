@@ -20,7 +20,7 @@ LEAST_ROLE = {
     "codebook/edit/": Role.MANAGER,
     **dict.fromkeys(["adjudication/", "agreement/", "headline/"], Role.ADJUDICATOR),
     **dict.fromkeys(["people/", "import/", "reviews/", "batches/", "training/", "dashboard/"], Role.MANAGER),
-    **dict.fromkeys(["settings/", "export/", "releases/", "scorer/", "retry/"], Role.MANAGER),
+    **dict.fromkeys(["settings/", "export/", "releases/", "scorer/", "retry/", "jobs/"], Role.MANAGER),
 }
 
 
