@@ -2,7 +2,7 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
-WITH_JOB_STEPS = ["annotation.gold.study_settings", "annotation.imports.jobs"]
+WITH_JOB_STEPS = ["annotation.gold.study_settings", "annotation.imports.jobs", "annotation.studies.deleting"]
 
 
 class AnnotationConfig(AppConfig):

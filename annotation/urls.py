@@ -16,6 +16,7 @@ SUBJECTS = [
     "exports",
     "releases",
     "jobs",
+    "audit",
 ]
 
 urlpatterns = [path("", include(f"annotation.{subject}.urls")) for subject in SUBJECTS]

@@ -1,7 +1,7 @@
 from django.contrib.auth import views as auth
 from django.urls import include, path
 
-from annotation.studies.views import new_study
+from annotation.studies import views as studies
 from drugreviews import views
 from drugreviews.accounts import views as accounts
 from drugreviews.overview import views as overview
@@ -12,12 +12,15 @@ urlpatterns = [
     path("sign-in/", accounts.SignIn.as_view(), name="sign_in"),
     path("sign-out/", auth.LogoutView.as_view(), name="sign_out"),
     path("password/", accounts.ChangePassword.as_view(), name="change_password"),
+    path("reset/<uidb64>/<token>/", accounts.ResetPassword.as_view(), name="reset_password"),
     path("welcome/<token>/", accounts.first_account, name="first_account"),
     path("join/<token>/", accounts.join, name="join"),
     path("", include("drugreviews.api.urls")),
-    path("studies/new/", new_study, name="new_study"),
+    path("studies/new/", studies.new_study, name="new_study"),
     path("studies/demo/", views.demo, name="load_demo"),
     path("studies/<int:study_id>/", overview.overview, name="study"),
+    path("studies/deleted/<int:study_id>/restore/", studies.restore, name="restore_study"),
+    path("studies/<int:study_id>/settings/delete/", studies.delete, name="delete_study"),
     path("studies/<int:study_id>/headline/", overview.agreement_headline, name="agreement_headline"),
     path("studies/<int:study_id>/retry/", overview.retry_jobs, name="retry_jobs"),
     path("studies/<int:study_id>/", include("annotation.urls")),

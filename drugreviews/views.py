@@ -8,6 +8,7 @@ from annotation.errors import Forbidden
 from annotation.members.actions import memberships
 from annotation.pages import signed_in
 from annotation.studies.actions import can_create_studies
+from annotation.studies.deleting import restorable
 from annotation.studies.progress import progress
 from drugreviews.demo.loading import load_demo
 
@@ -15,7 +16,8 @@ from drugreviews.demo.loading import load_demo
 def home(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     places = [(member, progress(member.study)) for member in memberships(user).order_by("-study")]
-    return render(request, "home.html", {"places": places, "can_create": can_create_studies(user)})
+    context = {"places": places, "can_create": can_create_studies(user), "deleted": restorable(user)}
+    return render(request, "home.html", context)
 
 
 @require_POST

@@ -56,7 +56,7 @@ class Snapshot:
         for chunk in chunks(self.ids):
             rows = MODELS[self.what].objects.filter(pk__in=chunk).values_list("pk", *fields)
             by_id = {row[0]: row[1:] for row in rows}
-            for row in map(by_id.__getitem__, chunk):
+            for row in filter(None, map(by_id.get, chunk)):  # a review may have been erased since
                 yield _line(self.what, dict(zip(own, row, strict=False)), *row[len(own) :])
 
     @property

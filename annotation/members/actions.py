@@ -23,7 +23,7 @@ def memberships(user: User) -> QuerySet[Member]:
     if user.is_superuser:
         for study in Study.objects.filter(made_by_command=True).exclude(members__user=user):
             study.members.get_or_create(user=user, defaults={"name": user.username, "role": Role.MANAGER})
-    return user.memberships.filter(active=True).select_related("study")
+    return user.memberships.filter(active=True, study__kept_until=None).select_related("study")
 
 
 @transaction.atomic
@@ -46,7 +46,7 @@ def revoke(actor: Member, invitation_id: int) -> None:
 
 
 def open_invitations() -> QuerySet[Invitation]:
-    return Invitation.objects.filter(used_by=None, expires_at__gt=timezone.now())
+    return Invitation.objects.filter(used_by=None, expires_at__gt=timezone.now(), study__kept_until=None)
 
 
 def find_invitation(token: str) -> Invitation:
@@ -65,7 +65,7 @@ def accept(user: User, token: str) -> Member:
         raise Refusal(
             f"You are already in “{invitation.study.name}”. Pass this link to the person it is for."
         )
-    if not open_invitations().filter(pk=invitation.pk).update(used_by=member):
+    if not Invitation.objects.filter(pk=invitation.pk, used_by=None).update(used_by=member):
         raise Refusal("Someone has just used this invitation. Ask the study's manager for a new link.")
     member.role, member.active = invitation.role, True
     member.save()

@@ -2,12 +2,13 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.db.models import Count, Q
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.members import actions
+from annotation.members.resets import offer_reset
 from annotation.models import Member, Role
 from annotation.pages import study_view
 
@@ -27,7 +28,7 @@ def members(request: HttpRequest, member: Member) -> HttpResponse:
     # In a consensus study, coders settle their own disputes.
     usual = {"role": Role.ADJUDICATOR if member.study.consensus else Role.CODER}
     form, link = InviteForm(request.POST or None, initial=usual), ""
-    site = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+    site = _site(request)
     if form.is_valid():
         link = site + reverse("join", args=[actions.invite(member, **form.cleaned_data)])
         form = InviteForm(initial=usual)
@@ -70,6 +71,20 @@ def revoke(request: HttpRequest, member: Member, invitation_id: int) -> HttpResp
     actions.revoke(member, invitation_id)
     messages.success(request, "That link no longer works.")
     return redirect("members", member.study_id)
+
+
+@require_POST
+@study_view(Role.MANAGER)
+def reset_link(request: HttpRequest, member: Member, member_id: int) -> HttpResponse:
+    person = _person(member, member_id)
+    if not (person.active and person.user):
+        raise Http404
+    link = _site(request) + offer_reset(member, person)
+    return render(request, "members/reset_link.html", {"person": person, "link": link})
+
+
+def _site(request: HttpRequest) -> str:
+    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
 
 
 def _person(member: Member, member_id: int) -> Member:

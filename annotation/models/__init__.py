@@ -1,4 +1,5 @@
 from annotation.models.codings import Assignment, Coding, Exposure, Suggestion
+from annotation.models.erasures import Erasure
 from annotation.models.gold import Dispute, Example, Gold, Reopening
 from annotation.models.imports import Import, SkippedRow
 from annotation.models.jobs import Job
@@ -12,6 +13,7 @@ __all__ = [
     "Batch",
     "Coding",
     "Dispute",
+    "Erasure",
     "Event",
     "Example",
     "Exposure",

@@ -8,13 +8,14 @@ from annotation.models.studies import Member, SchemeVersion, Study
 
 
 class Release(models.Model):
-    """A named snapshot of gold that never changes, so that a paper can cite it."""
+    """A named snapshot of gold that a paper can cite. Only an erasure changes it, as a new revision."""
 
     study = models.ForeignKey(Study, models.PROTECT, related_name="releases")
     name = models.CharField(max_length=80)
     description = models.TextField(blank=True)
     options = models.JSONField()
     card = models.JSONField()  # the facts of its data card, as they stood
+    revision = models.PositiveIntegerField(default=1)
     checksum = models.CharField(max_length=64)
     scheme_version = models.ForeignKey(SchemeVersion, models.PROTECT, related_name="+")
     made_by = models.ForeignKey(Member, models.PROTECT, related_name="+")

@@ -42,6 +42,7 @@ class Study(models.Model):
     # Nobody owns a study that a command made, so the site's administrators manage it.
     made_by_command = models.BooleanField(default=False)
     is_demo = models.BooleanField(default=False)
+    kept_until = models.DateTimeField(null=True)  # set once it is deleted
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -137,3 +138,6 @@ class Event(models.Model):
     action = models.CharField(max_length=60)
     details = models.JSONField(default=dict)
     at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["study", "action"])]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import Any
 
 from annotation.files import markdown
@@ -18,6 +19,10 @@ NO_TEXT = (
     "reviews, and join them on review_key. text_sha256 is the SHA-256 of the text that the offsets count in."
 )
 WITH_TEXT = "The files hold the reviews’ text. Check the terms of its source before you pass them on."
+REVISED = (
+    "Reviews were erased on request, and the files leave them out. Please delete copies of earlier "
+    "revisions. The sections below describe revision 1."
+)
 FORMAT = (
     "gold.jsonl has a line for each review, and gold.csv a row for each clause. Offsets count Unicode code "
     "points from 0, and the end is not included. scheme.json holds the codebook."
@@ -75,6 +80,19 @@ def write_card(
     ]
     totals = {"reviews": len(included), "clauses": tally.clauses.total(), "awaiting": awaiting}
     return {"study": study.name, **totals, "choices": choices, "sections": sections}
+
+
+def revised(release: Release, tally: Tally, checksum: str, now: datetime) -> dict[str, Any]:
+    """The card of the release's next revision, which lists the earlier ones for those who cited them."""
+    card, sections = release.card, release.card["sections"]
+    totals = {"reviews": tally.reviews.total(), "clauses": tally.clauses.total()}
+    if release.revision == 1:
+        rows = [[1, f"{release.created_at:%Y-%m-%d}", card["reviews"], card["clauses"], release.checksum]]
+    else:
+        rows, sections = sections[0]["rows"], sections[1:]
+    rows = [*rows, [release.revision + 1, f"{now:%Y-%m-%d}", *totals.values(), checksum]]
+    history = _section("Revisions", [REVISED], ["Revision", "Date", "Reviews", "Clauses", "Checksum"], rows)
+    return card | totals | {"sections": [history, *sections]}
 
 
 def _section(title: str, paragraphs: list[str], head: list[str], rows: Iterable[Sequence[object]]) -> Section:

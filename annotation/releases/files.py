@@ -39,10 +39,14 @@ def frozen_lines(file: ReleaseFile) -> Iterator[Line]:
 
 
 def sums(files: Iterable[ReleaseFile]) -> bytes:
-    """As `sha256sum` writes them. A release's checksum is the SHA-256 of this list."""
+    """As `sha256sum` writes them."""
     return "".join(
         f"{file.sha256}  {file.name}\n" for file in sorted(files, key=lambda file: file.name)
     ).encode()
+
+
+def checksum(files: Iterable[ReleaseFile]) -> str:
+    return hashlib.sha256(sums(files)).hexdigest()
 
 
 def archive(actor: Member, release: Release) -> IO[bytes]:
@@ -64,7 +68,7 @@ def archive(actor: Member, release: Release) -> IO[bytes]:
         add("README.md", [as_markdown(release).encode()])
         intact = add("SHA256SUMS", [sums(files)]) == release.checksum
         for file in files:
-            intact &= add(file.name, json_lines(_with_texts(release, file))) == file.sha256
+            intact &= add(file.name, json_lines(with_texts(release, file))) == file.sha256
             if file.name != SCHEME:
                 add(file.name.replace(".jsonl", ".csv"), _csv(release, file))
     if not intact:
@@ -78,7 +82,7 @@ def archive(actor: Member, release: Release) -> IO[bytes]:
     return result
 
 
-def _with_texts(release: Release, file: ReleaseFile) -> Iterator[Line]:
+def with_texts(release: Release, file: ReleaseFile) -> Iterator[Line]:
     for chunk in chunks(frozen_lines(file)):
         keys = [line["review_key"] for line in chunk if "text" in line]
         texts = dict(release.study.reviews.filter(key__in=keys).values_list("key", "text"))
@@ -92,4 +96,4 @@ def _csv(release: Release, file: ReleaseFile) -> Iterator[bytes]:
         *(key for key in ("coder", "coding_id", "decision", "text", "text_sha256") if key in first),
     ]
     questions = [question.name for question in release.scheme_version.scheme.questions]
-    return clause_csv(_with_texts(release, file), keys, questions)
+    return clause_csv(with_texts(release, file), keys, questions)

@@ -9,11 +9,11 @@ from django.db import IntegrityError, transaction
 from django.utils.crypto import salted_hmac
 
 from annotation.chunks import chunks
-from annotation.errors import Refusal
+from annotation.errors import Conflict, Refusal
 from annotation.exports.snapshots import Snapshot, What
 from annotation.files.clause_rows import Line
 from annotation.models import Assignment, Member, Release, ReleaseFile, Role, Study
-from annotation.releases import files
+from annotation.releases import files, revising
 from annotation.releases.card import write_card
 from annotation.releases.options import Included, Options
 from annotation.releases.sampling import balanced_sample
@@ -34,6 +34,7 @@ def make_release(
     taken = Refusal(f"There is already a release called “{name}”, and releases never change. Use a new name.")
     if study.releases.filter(name__iexact=name).exists():
         raise taken
+    erased = study.erasures.count()
     scope = options.scope(study)
     included, awaiting = scope.included, scope.awaiting
     if not included:
@@ -52,12 +53,15 @@ def make_release(
         description=description,
         options=msgspec.to_builtins(options),
         card=write_card(study, options, scope, lines[files.GOLD], lines.get(files.SAMPLE), override),
-        checksum=hashlib.sha256(files.sums(frozen)).hexdigest(),
+        checksum=files.checksum(frozen),
         scheme_version=study.scheme_version,
         made_by=actor,
     )
     try:
         with transaction.atomic():
+            revising.hold(study)
+            if study.erasures.count() != erased:
+                raise Conflict("A review was erased meanwhile. Make the release again.")
             release.save()
             for file in frozen:
                 file.release = release

@@ -32,18 +32,20 @@ def operator_of(name: str, *, create_with: Scheme | None = None) -> Member:
     """The member that commands act as in the study of this name, made with a scheme if it is new."""
     study = Study.objects.filter(name__iexact=name.strip()).first()
     if study:
-        return _operator(study)
+        _refuse_if_deleted(study)
+        return operator_in(study)
     if create_with is None:
-        names = ", ".join(f"“{study.name}”" for study in Study.objects.order_by("name")) or "none yet"
+        others = Study.objects.filter(kept_until=None).order_by("name")
+        names = ", ".join(f"“{study.name}”" for study in others) or "none yet"
         raise Refusal(f"There is no study called “{name}”. Studies here: {names}.")
     study = Study(name=name, made_by_command=True)
     save_study(study)
-    operator = _operator(study)
+    operator = operator_in(study)
     _begin(operator, create_with)
     return operator
 
 
-def _operator(study: Study) -> Member:
+def operator_in(study: Study) -> Member:
     return study.members.get_or_create(kind=Member.Kind.OPERATOR, name="Command line", role=Role.MANAGER)[0]
 
 
@@ -56,8 +58,17 @@ def save_study(study: Study) -> None:
     study.name = study.name.strip()
     if not 0 < len(study.name) <= LONGEST_NAME:
         raise Refusal(f"A study needs a name of 1 to {LONGEST_NAME} characters.")
-    if Study.objects.filter(name__iexact=study.name).exclude(pk=study.pk).exists():
+    if namesake := Study.objects.filter(name__iexact=study.name).exclude(pk=study.pk).first():
+        _refuse_if_deleted(namesake)
         raise Refusal(f"There is already a study called “{study.name}”.")
     if study.policy == Policy.SINGLE and study.coders_per_review > 1:
         raise Refusal("Working alone means one coder for each review.")
     study.save()
+
+
+def _refuse_if_deleted(study: Study) -> None:
+    if study.kept_until:
+        raise Refusal(
+            f"“{study.name}” was deleted, and keeps its name until {study.kept_until:%Y-%m-%d}. "
+            "A manager can restore it from the list of studies."
+        )

@@ -47,3 +47,7 @@ class NewStudyForm(forms.Form):
 
     def scheme(self) -> Scheme:
         return PRESETS[self.cleaned_data["preset"]]
+
+
+class DeleteStudyForm(forms.Form):
+    name = forms.CharField(label="Type the study’s name", widget=forms.TextInput({"autocomplete": "off"}))

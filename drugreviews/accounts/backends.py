@@ -4,6 +4,8 @@ from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 
+NAME = f"{__name__}.AnyCaseBackend"
+
 
 class AnyCaseBackend(ModelBackend):
     """Phones capitalise the first letter. Signing up already refuses names that differ only in case."""
@@ -17,3 +19,8 @@ class AnyCaseBackend(ModelBackend):
     ) -> User | None:
         stored = User.objects.filter(username__iexact=username).values_list("username", flat=True).first()
         return super().authenticate(request, stored or username, password, **kwargs)
+
+
+def throttled_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
+    """Wrong passwords count against one name, however it is spelt."""
+    return str((credentials or request.POST).get("username") or "").strip().casefold()

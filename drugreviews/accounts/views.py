@@ -1,5 +1,6 @@
 from typing import Any
 
+import axes.utils
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth
@@ -12,9 +13,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.utils.crypto import constant_time_compare
+from django.views.generic import FormView
 
 from annotation.errors import Refusal
 from annotation.members.actions import accept, find_invitation
+from drugreviews.accounts import backends
 from drugreviews.accounts.first import first_account_token
 
 PASSWORD_HELP = "At least 8 characters, and not easy to guess."
@@ -40,8 +43,7 @@ class SignIn(auth.LoginView):
         return form
 
 
-class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):
-    template_name = "accounts/password.html"
+class NewPassword(SuccessMessageMixin, FormView):
     success_url = reverse_lazy("home")
     success_message = "Your password is changed."
 
@@ -49,6 +51,19 @@ class ChangePassword(SuccessMessageMixin, auth.PasswordChangeView):
         form = super().get_form(form_class)
         form.fields["new_password1"].help_text, form.fields["new_password2"].help_text = PASSWORD_HELP, ""
         return form
+
+
+class ChangePassword(NewPassword, auth.PasswordChangeView):
+    template_name = "accounts/password.html"
+
+
+class ResetPassword(NewPassword, auth.PasswordResetConfirmView):
+    template_name = "accounts/reset.html"
+    post_reset_login, post_reset_login_backend = True, backends.NAME
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        axes.utils.reset(username=form.user.username.casefold())
+        return super().form_valid(form)
 
 
 @login_not_required
@@ -59,7 +74,7 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
             raise Refusal("This link makes the first account, and no longer works. Sign in instead.")
         if form.is_valid():
             form.instance.is_superuser = True
-            login(request, form.save())
+            login(request, form.save(), backends.NAME)
             return redirect("home")
     return render(request, "accounts/first_account.html", {"form": form})
 
@@ -75,7 +90,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         with transaction.atomic():
             user.save()
             accept(user, token)
-        login(request, user)
+        login(request, user, backends.NAME)
         messages.success(request, f"Welcome to “{invitation.study.name}”.")
         return redirect(invitation.study)
     return render(request, "accounts/join.html", {"form": form, "invitation": invitation})

@@ -30,7 +30,7 @@ DAYS_OF_WORK = 12
 @transaction.atomic
 def load_demo() -> Study:
     """Makes the demo, unless the site has it already. The site's administrators manage it."""
-    if study := Study.objects.filter(is_demo=True).first():
+    if study := Study.objects.filter(is_demo=True, kept_until=None).first():
         return study
     taken = Study.objects.filter(name__istartswith=NAME).count()
     operator = operator_of(f"{NAME} {taken + 1}" if taken else NAME, create_with=presets.DEFAULT)

@@ -10,8 +10,15 @@ from django.urls import get_resolver
 from annotation.models import Role
 
 STUDY = "studies/<int:study_id>/"
-PUBLIC = {"healthz", "sign-in/", "welcome/<token>/", "join/<token>/"}
-SIGNED_IN = {"", "sign-out/", "password/", "studies/new/", "studies/demo/"}
+PUBLIC = {"healthz", "sign-in/", "welcome/<token>/", "join/<token>/", "reset/<uidb64>/<token>/"}
+SIGNED_IN = {
+    "",
+    "sign-out/",
+    "password/",
+    "studies/new/",
+    "studies/demo/",
+    "studies/deleted/<int:study_id>/restore/",
+}
 # By the start of the path within a study. The longest match counts.
 LEAST_ROLE = {
     "code/": Role.CODER,
@@ -20,7 +27,9 @@ LEAST_ROLE = {
     "codebook/edit/": Role.MANAGER,
     **dict.fromkeys(["adjudication/", "agreement/", "headline/"], Role.ADJUDICATOR),
     **dict.fromkeys(["people/", "import/", "reviews/", "batches/", "training/", "dashboard/"], Role.MANAGER),
-    **dict.fromkeys(["settings/", "export/", "releases/", "scorer/", "retry/", "jobs/"], Role.MANAGER),
+    **dict.fromkeys(
+        ["settings/", "export/", "releases/", "scorer/", "retry/", "jobs/", "audit-log/"], Role.MANAGER
+    ),
 }
 
 
