@@ -5,15 +5,14 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from annotation.chunks import chunks
-
-CONTENT_TYPES = {"jsonl": "application/x-ndjson; charset=utf-8", "csv": "text/csv; charset=utf-8"}
+from annotation.exports.formats import FORMATS
 
 
 def download(lines: Iterable[bytes], title: str, format: str) -> StreamingHttpResponse:
-    disposition = content_disposition_header(True, file_name(title, format))
+    disposition = content_disposition_header(True, file_name(title, FORMATS[format].suffix))
     return StreamingHttpResponse(
         map(b"".join, chunks(lines, 200)),
-        content_type=CONTENT_TYPES[format],
+        content_type=FORMATS[format].content_type,
         headers={"Content-Disposition": disposition},
     )
 

@@ -50,6 +50,10 @@ class Snapshot:
                 MODELS[self.what].objects.filter(pk__in=chunk).values_list(self._path + field, flat=True)
             )
 
+    def count_clauses(self) -> int:
+        rows = (MODELS[self.what].objects.filter(pk__in=chunk) for chunk in chunks(self.ids))
+        return sum(len(clauses) for chunk in rows for clauses in chunk.values_list("clauses", flat=True))
+
     def lines(self) -> Iterator[Line]:
         own = OWN_FIELDS[self.what]
         fields = [*own.values(), *(self._path + field for field in REVIEW_FIELDS)]

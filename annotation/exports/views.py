@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from annotation.coding.routing import open_to
 from annotation.exports.downloads import download
 from annotation.exports.formats import FORMATS, export
+from annotation.exports.peers import label_studio_interface
 from annotation.exports.snapshots import What, awaiting_adjudication, in_force, measure, take
 from annotation.models import Assignment, Member, Role, Stage
 from annotation.pages import study_view
@@ -23,7 +24,7 @@ class DownloadForm(forms.Form):
     """`rows` and `until` are what the page showed, so that the file holds just that."""
 
     what = forms.ChoiceField(choices=What.choices)
-    format = forms.ChoiceField(choices=FORMATS)
+    format = forms.ChoiceField(choices={name: format.title for name, format in FORMATS.items()})
     rows = forms.IntegerField()
     until = forms.IntegerField()
 
@@ -41,6 +42,7 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
             for what, (noun, about) in ABOUT.items()
         ],
         "formats": FORMATS.items(),
+        "interface": label_studio_interface(study).decode(),
         "awaiting": awaiting_adjudication(study),
         "stale": study.reviews.filter(stage=Stage.GOLD, gold_stale=True).count(),
         "still_to_code": open_to(member, half_coded).count() + held.filter(review__in=half_coded).count(),

@@ -12,10 +12,12 @@ import msgspec
 
 from annotation.chunks import chunks
 from annotation.errors import Refusal
+from annotation.exports.contents import clause_table
 from annotation.exports.formats import mark_as_seen
 from annotation.exports.snapshots import REVIEW_KEYS
-from annotation.files.clause_rows import Line, clause_csv
+from annotation.files.clause_rows import Line
 from annotation.files.codings import json_lines
+from annotation.files.delimited import csv_lines
 from annotation.models import Member, Release, ReleaseFile, Role
 from annotation.releases.card import as_markdown
 
@@ -96,4 +98,4 @@ def _csv(release: Release, file: ReleaseFile) -> Iterator[bytes]:
         *(key for key in ("coder", "coding_id", "decision", "text", "text_sha256") if key in first),
     ]
     questions = [question.name for question in release.scheme_version.scheme.questions]
-    return clause_csv(with_texts(release, file), keys, questions)
+    return csv_lines(*clause_table(with_texts(release, file), keys, questions))

@@ -8,12 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotation.clauses import cut
-from annotation.exports.formats import FORMATS, export
+from annotation.exports.formats import export
 from annotation.exports.snapshots import What, take
 from annotation.imports.codings import import_codings_as_new_study
 from annotation.studies.actions import operator_of
 from tests.imports.files import add_codings_file, add_review_file, codings_reading, jsonl, line, without_meta
 from tests.making import MIXED, add_review, add_reviews, clauses_of, code
+
+IMPORTABLE = ["jsonl", "csv", "xlsx", "labelstudio", "doccano"]
 
 
 def exported(member, what, format="jsonl"):
@@ -81,7 +83,7 @@ def test_whoever_exports_labels_has_seen_them(manager, cai):
     assert manager.exposures.count() == 1
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", IMPORTABLE)
 def test_exported_reviews_import_as_the_same_reviews(manager, outsider, format):
     add_review_file(manager, "benefits,comments,rating,Date added\nSleep.,- Dear.,4/5,May\nNone.,,9,")
     add_codings_file(manager, line(marked=' "Kept &amp; raw"\r\n'))
@@ -120,7 +122,7 @@ def codings(draw):
 
 
 @pytest.mark.django_db
-@given(codings(), st.sampled_from(list(FORMATS)))
+@given(codings(), st.sampled_from(IMPORTABLE))
 def test_export_then_import_gives_the_same_codings(given_lines, format):
     with transaction.atomic():
         import_codings_as_new_study("First", codings_reading(jsonl(*given_lines)))

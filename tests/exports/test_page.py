@@ -52,6 +52,6 @@ def test_a_download_that_would_stop_the_manager_coding_asks_first(manager, study
     page, questions = page_of(manager), []
     page.on("dialog", lambda dialog: (questions.append(dialog.message), dialog.dismiss()))
     page.goto(reverse("export", args=[study.pk]))
-    page.get_by_role("form", name="Codings").get_by_role("button", name="CSV").click()
+    page.get_by_role("form", name="Codings").get_by_role("button", name="Download").click()
     assert "labels for 1 review that you could still code" in questions[0]
     assert not manager.exposures.exists()

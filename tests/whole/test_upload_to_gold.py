@@ -69,8 +69,10 @@ def code_everything(page, keys):
 
 
 def download(page, format_name):
+    form = page.get_by_role("form", name="Gold")
+    form.get_by_role("combobox").select_option(label=format_name)
     with page.expect_download() as started:
-        page.get_by_role("form", name="Gold").get_by_role("button", name=format_name).click()
+        form.get_by_role("button", name="Download").click()
     return started.value.path().read_text(encoding="utf-8-sig").splitlines()
 
 

@@ -28,7 +28,7 @@ from annotation.coding.claims import claim
 from annotation.coding.shown import boundaries_locked, standing_clauses
 from annotation.coding.waiting import why_empty
 from annotation.errors import Refusal
-from annotation.exports.formats import FORMATS, export
+from annotation.exports.formats import export
 from annotation.exports.snapshots import What, take
 from annotation.gold import deciding, examples, small_teams
 from annotation.jobs.running import run_pending
@@ -293,7 +293,7 @@ class Team(RuleBasedStateMachine):
         files = {
             (what, format): b"".join(export(manager, take(manager.study, what), format))
             for what in What
-            for format in FORMATS
+            for format in ("jsonl", "csv", "labelstudio", "doccano")
         }
         gold = manager.study.reviews.filter(stage=Stage.GOLD).order_by("pk")
         lines = map(json.loads, files[What.GOLD, "jsonl"].splitlines())
