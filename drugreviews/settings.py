@@ -181,8 +181,9 @@ TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {"private": {"class": "drugreviews.logs.WithoutMessages"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "private"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Its warnings hold the address, which for an invitation is a secret.
-    "loggers": {"django": {"level": "ERROR"}},
+    # Their warnings hold an invitation's secret address, or a password that was typed as a name.
+    "loggers": {"django": {"level": "ERROR"}, "axes": {"level": "ERROR"}},
 }

@@ -18,6 +18,7 @@ def purge(model: type[models.Model], ids: Iterable[object]) -> None:
         rows = model._base_manager.filter(pk__in=chunk)
         rows._raw_delete(rows.db)
         for relation in get_candidate_relations_to_delete(model._meta):
-            field = relation.remote_field
-            referring = field.model._base_manager.filter(**{f"{field.attname}__in": chunk})
-            purge(field.model, list(referring.values_list("pk", flat=True)))
+            assert isinstance(relation, models.ForeignObjectRel)
+            other = relation.field.model
+            referring = other._base_manager.filter(**{f"{relation.field.attname}__in": chunk})
+            purge(other, list(referring.values_list("pk", flat=True)))

@@ -1,31 +1,13 @@
 """The demo, which also serves to look over every page, full and empty."""
 
-import html
-import re
-
 from axe_playwright_python.sync_playwright import Axe
-from django.urls import resolve, reverse
+from django.urls import reverse
 
 from annotation.jobs.running import run_pending
 from annotation.models import Study
 from annotation.studies.progress import progress
 from drugreviews.demo.loading import load_demo
-
-LINK = re.compile(r'<a [^>]*href="(/[^"#]*)')
-
-
-def crawl(client, study):
-    """One address, and its response, for each kind of page that links lead to."""
-    pages, addresses = {}, [study.get_absolute_url()]
-    while addresses:
-        address = addresses.pop()
-        name = resolve(address.partition("?")[0]).url_name
-        if name not in pages:
-            response = client.get(address, follow=True)
-            pages[name] = address, response
-            if response["Content-Type"].startswith("text/html"):
-                addresses += map(html.unescape, LINK.findall(response.text))
-    return pages
+from tests.crawling import crawl
 
 
 def test_the_button_loads_the_demo_once_and_every_page_has_something_to_show(manager, client_of):
