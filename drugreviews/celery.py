@@ -1,22 +1,27 @@
 """The Celery app. Only workers import it: everything else just writes job rows."""
 
 import logging
+import os
 import sqlite3
 import threading
 import time
+from collections.abc import Callable
 from contextlib import closing
 from typing import Any
 
 from celery import Celery, signals
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import connection
 from kombu.transport.sqlalchemy import Transport
 
-from annotation.jobs import running
+from annotation.jobs import leases, running, workers
+from annotation.studies.deleting import queue_purges
+from drugreviews import processes
 from scoring.disagreements.finding import rescore_outdated
 
 DISPATCH_SECONDS = 0.1
 TIDY_SECONDS = 600
+RETRY_SECONDS = 2
 
 log = logging.getLogger(__name__)
 
@@ -28,35 +33,58 @@ Transport.polling_interval = 0.05
 
 @app.task(name="run_job")
 def run_job(job_id: int) -> None:
+    running.run_urgent()
     running.run(job_id)
+    running.run_urgent()
+
+
+@signals.worker_process_init.connect
+def set_up_pool_process(**_: Any) -> None:
+    # Each process of the pool has a core to itself; more threads would only fight over them.
+    for library in ("OMP", "OPENBLAS"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    processes.end_with_parent()
 
 
 @signals.worker_ready.connect
-def start_dispatching(**_: Any) -> None:
-    running.take_all_back()
+def start_chores(**_: Any) -> None:
+    leases.start_afresh()
     rescore_outdated()
-    threading.Thread(target=dispatch, daemon=True).start()
+    for chore, seconds in [
+        (dispatch, DISPATCH_SECONDS),
+        (run_a_long_job, 1),
+        (workers.beat, workers.BEAT_SECONDS),
+        (tidy, TIDY_SECONDS),
+    ]:
+        threading.Thread(target=repeat, args=(chore, seconds), daemon=True).start()
+
+
+def repeat(chore: Callable[[], None], seconds: float) -> None:
+    while True:
+        try:
+            chore()
+            time.sleep(seconds)
+        except Exception as error:
+            log.warning("The worker's %s failed, and will be tried again: %s", chore.__name__, error)
+            connection.close()
+            time.sleep(RETRY_SECONDS)
 
 
 def dispatch() -> None:
-    """Sends due jobs to the broker, for as long as the worker lives."""
-    tidied = time.monotonic()
-    while True:
-        try:
-            for job_id in running.take_due():
-                run_job.delay(job_id)
-            if time.monotonic() > tidied + TIDY_SECONDS:
-                tidied = time.monotonic()
-                tidy()
-        except Exception as error:
-            log.warning("Jobs could not be sent, and will be tried again: %s", error)
-            close_old_connections()
-            time.sleep(5)
-        time.sleep(DISPATCH_SECONDS)
+    for job_id in leases.take_due():
+        run_job.delay(job_id)
+
+
+def run_a_long_job() -> None:
+    """One at a time, outside the pool: that stays free for short jobs, and the memory comes back."""
+    if job_id := next(leases.take_due(long=True), None):
+        processes.start("drugreviews", "worker", f"--job={job_id}").wait()
 
 
 def tidy() -> None:
     running.forget_finished()
+    workers.forget_dead()
+    queue_purges()
     if settings.EMBEDDED_BROKER:  # it keeps every message that it has delivered
         with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as broker, broker:
             broker.execute("DELETE FROM kombu_message WHERE NOT visible")

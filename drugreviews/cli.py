@@ -10,12 +10,14 @@ from django.core.management import BaseCommand, execute_from_command_line, get_c
 from django.db import OperationalError
 
 from annotation.errors import Refusal
+from drugreviews.processes import end_with_starter
 
 OUR_APPS = {"drugreviews", "scoring", "annotation"}
 DJANGO_OPTIONS = "--version --verbosity --settings --pythonpath --traceback --no-color --force-color"
 
 
 def main() -> None:
+    end_with_starter()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "drugreviews.settings")
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # results are data, whatever the locale
     BaseCommand.suppressed_base_arguments = set(DJANGO_OPTIONS.split())  # they would clutter --help

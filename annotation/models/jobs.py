@@ -1,5 +1,6 @@
 from django.db import models
 
+from annotation.jobs.kinds import KINDS
 from annotation.models.studies import Study
 
 
@@ -11,12 +12,14 @@ class Job(models.Model):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        CANCELLED = "cancelled"
 
     study = models.ForeignKey(Study, models.PROTECT, null=True, related_name="jobs")
     kind = models.CharField(max_length=30)
     params = models.JSONField(default=dict)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(null=True)  # what `done` will reach, where that is known
     result = models.JSONField(null=True)
     error = models.TextField(blank=True)
     requests = models.PositiveIntegerField(default=1)  # rises when more work arrives before it ends
@@ -25,3 +28,31 @@ class Job(models.Model):
     # Until then the job is in a broker's or a worker's hands. After it, it is sent again.
     held_until = models.DateTimeField(null=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    ended_at = models.DateTimeField(null=True)
+
+    @property
+    def title(self) -> str:
+        return KINDS[self.kind].title if self.kind in KINDS else self.kind
+
+    @property
+    def unfinished(self) -> bool:
+        return self.state in UNFINISHED
+
+    @property
+    def can_cancel(self) -> bool:
+        return self.unfinished and (self.kind not in KINDS or KINDS[self.kind].cancellable)
+
+    @property
+    def can_retry(self) -> bool:
+        return self.state in STOPPED
+
+
+UNFINISHED = [Job.State.QUEUED, Job.State.RUNNING]
+STOPPED = [Job.State.FAILED, Job.State.CANCELLED]
+
+
+class Worker(models.Model):
+    """A worker's sign of life."""
+
+    name = models.CharField(max_length=300, primary_key=True)
+    seen_at = models.DateTimeField()

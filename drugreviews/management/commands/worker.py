@@ -1,16 +1,22 @@
 import os
+from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
+from annotation.jobs import running
 from annotation.management.base import DatabaseCommand
 
 
 class Command(DatabaseCommand):
     help = "Runs a Celery worker alone. `serve` already includes one."
 
-    def handle(self, **options: Any) -> None:
-        # Each process of the pool has a core to itself; more threads would only fight over them.
-        for library in ("OMP", "OPENBLAS"):
-            os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--job", type=int, help=SUPPRESS)  # how a worker starts a long job's process
+
+    def handle(self, *, job: int | None, **options: Any) -> None:
+        if job:
+            os.nice(10)
+            running.run(job, give_way=False)
+            return
 
         from drugreviews.celery import app
 

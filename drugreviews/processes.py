@@ -1,0 +1,35 @@
+"""Child processes that do not outlive their parent, even if it is killed outright."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from typing import Any
+
+PARENT = "DRUGREVIEWS_PARENT"
+
+
+def start(module: str, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
+    # -P keeps the current folder's files from standing in for our modules.
+    command = [sys.executable, "-P", "-m", module, *arguments]
+    environment = os.environ | {PARENT: str(os.getpid())}
+    return subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, **options)
+
+
+def end_with_starter() -> None:
+    """Ties this process to the one that called `start`, if any did. That may have died already."""
+    if starter := os.environ.pop(PARENT, None):
+        end_with_parent(int(starter))
+
+
+def end_with_parent(parent: int | None = None) -> None:
+    parent = parent or os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os.kill(os.getpid(), signal.SIGKILL)  # all work is safe against this, and a job may take hours
+
+    threading.Thread(target=watch, daemon=True).start()
