@@ -42,6 +42,7 @@ def positive_number(name: str, default: int) -> int:
 
 SECRET_KEY = os.environ.get("DRUGREVIEWS_SECRET_KEY") or stored_secret()
 WORKERS = positive_number("DRUGREVIEWS_WORKERS", 2)
+WEB_PROCESSES = positive_number("DRUGREVIEWS_WEB_PROCESSES", 2)
 
 # The address that people type, when it is not the one that `serve` listens on.
 PUBLIC_URL = os.environ.get("DRUGREVIEWS_URL", "").rstrip("/")
@@ -52,7 +53,15 @@ if PUBLIC_URL:
         raise ImproperlyConfigured("DRUGREVIEWS_URL must look like https://reviews.example.org.")
     ALLOWED_HOSTS.append(public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = public.scheme == "https"
+if PUBLIC_URL.startswith("https:"):  # which takes a proxy in front
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = public.netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    # Subdomains and browsers' preload lists are for the domain's owner to commit to, not for one site on it.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+    AXES_CLIENT_IP_CALLABLE = "drugreviews.accounts.backends.address_from_proxy"
 
 DATABASES: dict[str, Any] = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "db.sqlite3"}}
 if database_url := os.environ.get("DATABASE_URL"):
@@ -73,6 +82,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
             "PRAGMA secure_delete=ON"  # or an erased review would stay in the file's free pages
         ),
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 EMBEDDED_BROKER = not os.environ.get("CELERY_BROKER_URL")
@@ -119,6 +130,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "drugreviews.middleware.LoginRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "drugreviews.middleware.Refusals",
     "axes.middleware.AxesMiddleware",
@@ -173,6 +185,23 @@ LOGIN_REDIRECT_URL = "home"
 # Browsers share cookies between the ports of one host, where other Django sites may run.
 SESSION_COOKIE_NAME = "drugreviews_session"
 CSRF_COOKIE_NAME = "drugreviews_csrf"
+
+# Requests a minute for each account. Files in and out, releases and evaluations are the heavy ones.
+API_RATES = {
+    "usual": positive_number("DRUGREVIEWS_API_RATE", 6000),
+    "heavy": positive_number("DRUGREVIEWS_API_HEAVY_RATE", 120),
+}
+REST_FRAMEWORK = {
+    "DEFAULT_SCHEMA_CLASS": "drugreviews.api.schema.OperationSchema",
+    "EXCEPTION_HANDLER": "drugreviews.api.errors.as_response",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "drugreviews API",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "POSTPROCESSING_HOOKS": [],
+    "SORT_OPERATIONS": False,
+}
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False

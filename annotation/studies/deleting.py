@@ -47,7 +47,7 @@ def queue_purges() -> None:
         enqueue("purge", study)
 
 
-@step_of("purge")
+@step_of("purge", "Removing the deleted study", cancellable=False)
 @transaction.atomic
 def purge_next(job: Job) -> bool:
     if review_ids := list(

@@ -1,3 +1,4 @@
+from ipaddress import ip_address
 from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
@@ -24,3 +25,12 @@ class AnyCaseBackend(ModelBackend):
 def throttled_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
     """Wrong passwords count against one name, however it is spelt."""
     return str((credentials or request.POST).get("username") or "").strip().casefold()
+
+
+def address_from_proxy(request: HttpRequest) -> str | None:
+    """The last one is the proxy's own word. Visitors can make up those before it."""
+    address = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()
+    try:
+        return str(ip_address(address))
+    except ValueError:
+        return request.META.get("REMOTE_ADDR")

@@ -78,3 +78,14 @@ def test_the_command_makes_a_link_for_anyone_and_is_audited(manager, study, caps
     call_command("reset_password", "MIA")
     assert "Your password is changed" in use(capsys.readouterr().out.strip()).text
     assert study.events.filter(action="made a password reset link", member__name="Command line")
+
+
+def test_behind_a_proxy_a_guesser_locks_out_only_their_own_address(cai, settings):
+    settings.AXES_CLIENT_IP_CALLABLE = "drugreviews.accounts.backends.address_from_proxy"
+
+    def attempt(password, forwarded):
+        fields = {"username": "cai", "password": password}
+        return Client().post("/sign-in/", fields, headers={"X-Forwarded-For": forwarded}).status_code
+
+    assert [attempt("wrong", f"192.0.2.{n}, 198.51.100.1") for n in range(8)][-1] == 429
+    assert attempt(OLD, "198.51.100.2") == 302

@@ -41,7 +41,8 @@ def routes(patterns, prefix=""):
             yield prefix + str(each.pattern)
 
 
-ROUTES = list(routes(get_resolver().url_patterns))
+# tests/api does the same for the API.
+ROUTES = [route for route in routes(get_resolver().url_patterns) if not route.startswith("api/")]
 IN_STUDY = [route.removeprefix(STUDY) for route in ROUTES if route.startswith(STUDY)]
 
 
