@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.forms import BaseForm
 from django.http import Http404, HttpRequest
@@ -20,6 +21,11 @@ View = Callable[..., HttpResponseBase]
 def signed_in(request: HttpRequest) -> User:
     assert isinstance(request.user, User)  # LoginRequiredMiddleware has seen to it
     return request.user
+
+
+def site_address(request: HttpRequest) -> str:
+    """What a link begins with, if it is to be followed from outside the site."""
+    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
 
 
 def study_view(role: Role) -> Callable[[View], View]:

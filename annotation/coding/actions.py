@@ -27,7 +27,7 @@ class Call(msgspec.Struct):
 
 class Work(Call):
     revision: int  # the coder's revision that it was made from, or 0
-    seconds: Annotated[float, msgspec.Meta(ge=0, le=10**7)]
+    seconds: Annotated[float, msgspec.Meta(ge=0, le=10**7)] | None  # a script may not know
 
 
 class Draft(Work):

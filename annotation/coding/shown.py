@@ -1,10 +1,13 @@
 """What the editor is sent. Coding is blind, so this is the whole list: nothing else may join it."""
 
+from collections.abc import Sequence
 from typing import Any
+
+from django.db.models import QuerySet
 
 from annotation.clauses import Clause
 from annotation.coding.suggestions import starting_clauses
-from annotation.models import Assignment, Review, SchemeVersion, Suggestion
+from annotation.models import Assignment, Member, Review, SchemeVersion, Suggestion
 from annotation.scheme import Scheme
 
 
@@ -46,6 +49,14 @@ def task_json(assignment: Assignment, scheme: Scheme) -> dict[str, Any]:
         "submitted": assignment.state == Assignment.State.SUBMITTED,
         "training": assignment.purpose == Assignment.Purpose.TRAINING,
     }
+
+
+def finished(
+    member: Member, states: Sequence[str] = (Assignment.State.SUBMITTED, Assignment.State.SKIPPED)
+) -> QuerySet[Assignment]:
+    """The newest first. Hidden checks are among them, as any other review."""
+    purposes = [Assignment.Purpose.WORK, Assignment.Purpose.CHECK]
+    return member.assignments.filter(state__in=states, purpose__in=purposes).order_by("-pk")
 
 
 def standing_clauses(assignment: Assignment, scheme: Scheme) -> list[Clause]:

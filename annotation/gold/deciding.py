@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils.crypto import salted_hmac
 
 from annotation.clauses import Clause, Span, answers, span
+from annotation.coding.blindness import expose
 from annotation.coding.checking import checked_clauses
 from annotation.errors import Conflict, Forbidden, Refusal
 from annotation.gold import examples, queue
@@ -32,6 +33,21 @@ def require_impartial(member: Member, review: Review) -> None:
             "You coded this review, so someone else must adjudicate it. "
             "A manager can make this a consensus study, under Settings."
         )
+
+
+def show_work(member: Member, review: Review) -> Work:
+    """The review's codings, for someone who is about to see them."""
+    require_impartial(member, review)
+    if review.stage not in (Stage.DISPUTED, Stage.GOLD):
+        raise Refusal("This review does not have all its codings yet, so they cannot be shown.")
+    expose(member, [review.text_key])
+    return work_on([review.pk])[review.pk]
+
+
+def background(review: Review) -> tuple[Dispute | None, Gold | None]:
+    """Its entry in the queue, and the decision that a new one would replace."""
+    dispute = Dispute.objects.select_related("reopening__gold", "reopening__by").filter(review=review).first()
+    return dispute, dispute.reopening.gold if dispute and dispute.reopening else review.gold
 
 
 @transaction.atomic

@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from annotation.coding.blindness import expose
 from annotation.gold import queue, small_teams, topics
 from annotation.gold.forms import QueueForm
 from annotation.models import Dispute, Gold, Member, Review, Role, Stage
@@ -20,10 +19,7 @@ PAGE_SIZE = 25
 def waiting(request: HttpRequest, member: Member) -> HttpResponse:
     study, form = member.study, QueueForm(request.GET, member.study)
     page = _page(request, queue.disputes(member, form.filters))
-    disputes = Dispute.objects.filter(pk__in=list(page)).select_related("review").order_by("review_id")
-    if form.filters.label:
-        # To be listed under a label is to show it.
-        expose(member, [dispute.review.text_key for dispute in disputes])
+    disputes = queue.listed(member, Dispute.objects.filter(pk__in=list(page)), form.filters)
     kinds, filtered = topics.kinds(study.scheme), form.filters != queue.Filters()
     count = queue.disputes(member, queue.Filters()).count() if filtered else page.paginator.count
     ties = queue.disputes(member, queue.Filters(ties=True)).count()

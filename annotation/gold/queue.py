@@ -6,6 +6,7 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from annotation.coding.blindness import expose
 from annotation.gold import topics
 from annotation.models import Assignment, Dispute, Member, Review, Stage
 
@@ -32,6 +33,15 @@ def disputes(member: Member, filters: Filters) -> QuerySet[Dispute]:
     if filters.coder:
         found = found.filter(review__in=_coded().filter(coder=filters.coder).values("review"))
     return found.order_by("review_id") if member.can_adjudicate else found.none()
+
+
+def listed(member: Member, page: QuerySet[Dispute], filters: Filters) -> list[Dispute]:
+    """A page of `disputes` with their reviews, for someone who is about to see it."""
+    rows = list(page.select_related("review").order_by("review_id"))
+    if filters.label:
+        # To be listed under a label is to show it.
+        expose(member, [dispute.review.text_key for dispute in rows])
+    return rows
 
 
 def decided(member: Member) -> QuerySet[Review]:

@@ -11,14 +11,13 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from annotation.clauses import Span, span
-from annotation.coding.blindness import expose
 from annotation.coding.shown import review_json, scheme_json
 from annotation.errors import Refusal
 from annotation.gold import deciding, examples, queue
 from annotation.gold.comparing import compare, in_blind_order
 from annotation.gold.forms import QueueForm
-from annotation.gold.settling import Work, work_on
-from annotation.models import Dispute, Gold, Member, Review, Role, Stage
+from annotation.gold.settling import Work
+from annotation.models import Gold, Member, Review, Role
 from annotation.pages import study_view
 
 
@@ -37,12 +36,7 @@ def next_review(request: HttpRequest, member: Member) -> HttpResponse:
 @study_view(Role.ADJUDICATOR)
 def review(request: HttpRequest, member: Member, review_id: int) -> HttpResponse:
     review = get_object_or_404(member.study.reviews.select_related("gold"), pk=review_id)
-    deciding.require_impartial(member, review)
-    if review.stage not in (Stage.DISPUTED, Stage.GOLD):
-        raise Refusal("This review does not have all its codings yet, so they cannot be shown.")
-    expose(member, [review.text_key])
-
-    form, work = QueueForm(request.GET, member.study), work_on([review.pk])[review.pk]
+    form, work = QueueForm(request.GET, member.study), deciding.show_work(member, review)
     context = {
         "review": review_json(review),
         "review_id": review.pk,
@@ -60,9 +54,7 @@ def review(request: HttpRequest, member: Member, review_id: int) -> HttpResponse
 def _to_decide(
     request: HttpRequest, member: Member, review: Review, work: Work, form: QueueForm
 ) -> dict[str, Any]:
-    dispute = Dispute.objects.select_related("reopening__gold", "reopening__by").filter(review=review).first()
-    reopening = dispute.reopening if dispute else None
-    earlier = reopening.gold if reopening else review.gold
+    dispute, earlier = deciding.background(review)
     comparison = compare(review, work, earlier, names=form.cleaned_data["names"])
     setup = {
         "id": review.pk,
@@ -77,7 +69,7 @@ def _to_decide(
     }
     return {
         "setup": setup | msgspec.to_builtins(comparison),
-        "reopening": reopening,
+        "reopening": dispute and dispute.reopening,
         "earlier": earlier,
         "disputed": any(stretch.disputed for stretch in comparison.stretches),
         "in_other_hands": dispute and not queue.take_in_hand(member, dispute),

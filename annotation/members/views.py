@@ -1,5 +1,4 @@
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import Http404, HttpRequest, HttpResponse
@@ -10,7 +9,7 @@ from django.views.decorators.http import require_POST
 from annotation.members import actions
 from annotation.members.resets import offer_reset
 from annotation.models import Member, Role
-from annotation.pages import study_view
+from annotation.pages import site_address, study_view
 
 LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 
@@ -28,7 +27,7 @@ def members(request: HttpRequest, member: Member) -> HttpResponse:
     # In a consensus study, coders settle their own disputes.
     usual = {"role": Role.ADJUDICATOR if member.study.consensus else Role.CODER}
     form, link = InviteForm(request.POST or None, initial=usual), ""
-    site = _site(request)
+    site = site_address(request)
     if form.is_valid():
         link = site + reverse("join", args=[actions.invite(member, **form.cleaned_data)])
         form = InviteForm(initial=usual)
@@ -79,12 +78,8 @@ def reset_link(request: HttpRequest, member: Member, member_id: int) -> HttpResp
     person = _person(member, member_id)
     if not (person.active and person.user):
         raise Http404
-    link = _site(request) + offer_reset(member, person)
+    link = site_address(request) + offer_reset(member, person)
     return render(request, "members/reset_link.html", {"person": person, "link": link})
-
-
-def _site(request: HttpRequest) -> str:
-    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
 
 
 def _person(member: Member, member_id: int) -> Member:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from annotation.models import Assignment, Member, Review, Stage, Study
 
@@ -37,6 +37,11 @@ class SearchForm(forms.Form):
         """In the order of import. Only ids, so that the last page costs little more than the first."""
         if not self.is_valid():
             return []
+        ids = self.reviews().order_by("pk").values_list("pk", flat=True)
+        # A list, so that the texts are read once for both the count and the page.
+        return list(ids) if self.cleaned_data["q"] else ids  # type: ignore[return-value]
+
+    def reviews(self) -> QuerySet[Review]:
         wanted = self.cleaned_data
         # A batch or coder is one of this study's, and has a narrower index than the study does.
         reviews = Review.objects.all() if wanted["batch"] or wanted["coder"] else self.study.reviews.all()
@@ -51,12 +56,10 @@ class SearchForm(forms.Form):
         if wanted["coder"]:
             theirs = work.filter(coder=wanted["coder"], state=Assignment.State.SUBMITTED)
             reviews = reviews.filter(pk__in=theirs.values("review"))
-        ids = reviews.order_by("pk").values_list("pk", flat=True)
         if not wanted["q"]:
-            return ids  # type: ignore[return-value]
+            return reviews
         words = [
             Q(text__icontains=word) | Q(drug__icontains=word) | Q(condition__icontains=word)
             for word in wanted["q"].split()[:MOST_WORDS]
         ]
-        # A list, so that the texts are read once for both the count and the page.
-        return list(ids.filter(Q(*words) | Q(source_id=wanted["q"])))
+        return reviews.filter(Q(*words) | Q(source_id=wanted["q"]))
