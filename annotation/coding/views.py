@@ -1,6 +1,6 @@
 """The coder's pages, and the calls that the editor makes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import msgspec
@@ -17,7 +17,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.coding import actions
 from annotation.coding.claims import claim
-from annotation.coding.shown import scheme_json, task_json
+from annotation.coding.shown import finished, scheme_json, task_json
 from annotation.coding.waiting import why_empty
 from annotation.errors import Forbidden, Refusal
 from annotation.gold.examples import shown_to
@@ -31,7 +31,7 @@ PAGE_SIZE = 25
 
 @study_view(Role.CODER)
 def code(request: HttpRequest, member: Member) -> HttpResponse:
-    return _editor_page(request, member, _queue(member) | {"queue": True}, _finished(member))
+    return _editor_page(request, member, _queue(member) | {"queue": True}, finished(member))
 
 
 @study_view(Role.CODER)
@@ -47,7 +47,7 @@ def revise(request: HttpRequest, member: Member, assignment_id: int) -> HttpResp
         )
     version = member.study.scheme_version
     setup = {"queue": False, "scheme": scheme_json(version), "tasks": [task_json(assignment, version.scheme)]}
-    return _editor_page(request, member, setup, _finished(member).filter(pk__lt=assignment_id))
+    return _editor_page(request, member, setup, finished(member).filter(pk__lt=assignment_id))
 
 
 def _editor_page(
@@ -68,21 +68,12 @@ def _editor_page(
 
 @study_view(Role.CODER)
 def my_codings(request: HttpRequest, member: Member) -> HttpResponse:
-    mine = _finished(member)
+    mine = finished(member)
     if words := request.GET.get("q", "").replace("\0", "").strip():
         mine = mine.filter(review__text__icontains=words)
     page = Paginator(mine.values_list("pk", flat=True), PAGE_SIZE).get_page(request.GET.get("page"))
     rows = Assignment.objects.filter(pk__in=list(page)).select_related("review", "latest").order_by("-pk")
     return render(request, "coding/my_codings.html", {"page": page, "assignments": rows, "words": words})
-
-
-def _finished(
-    member: Member, states: Sequence[str] = (State.SUBMITTED, State.SKIPPED)
-) -> QuerySet[Assignment]:
-    """The newest first. Hidden checks are among them, as any other review."""
-    purposes = [Assignment.Purpose.WORK, Assignment.Purpose.CHECK]
-    finished = member.assignments.filter(state__in=states, purpose__in=purposes)
-    return finished.order_by("-pk")
 
 
 @require_POST
@@ -133,7 +124,7 @@ def _queue(member: Member, scheme_held: int | None = None) -> dict[str, Any]:
     tasks = [task_json(assignment, version.scheme) for assignment in claim(member)]
     return {
         "tasks": tasks,
-        "done": _finished(member, [State.SUBMITTED]).count(),
+        "done": finished(member, [State.SUBMITTED]).count(),
         "empty": None if tasks else _why_empty(member),
         "scheme": None if version.pk == scheme_held else scheme_json(version),
     }
