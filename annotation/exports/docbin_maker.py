@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 import spacy
 from spacy.tokens import Doc, DocBin
+from srsly.msgpack import msgpack_encoders
 
 from annotation.clauses import answers
 
@@ -32,6 +33,8 @@ def to_doc(tokenizer: Any, line: dict[str, Any]) -> Doc:
 
 
 if __name__ == "__main__":
+    # Otherwise every installed package is searched for plug-ins, four times for each review.
+    msgpack_encoders.entry_points = False
     tokenizer, docs = spacy.blank("en").tokenizer, DocBin(["ORTH"], store_user_data=True)
     for encoded in sys.stdin.buffer:
         docs.add(to_doc(tokenizer, msgspec.json.decode(encoded)))

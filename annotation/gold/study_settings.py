@@ -91,7 +91,7 @@ def _settle_some(study: Study, after: int) -> int | None:
     return review_ids[-1] if len(review_ids) == REVIEWS_A_STEP else None
 
 
-@step_of(JOB)
+@step_of(JOB, "Applying the changed settings", cancellable=False)
 def _settle_the_rest(job: Job) -> bool:
     after = _settle_some(Study.objects.get(jobs=job), job.result or job.params["after"])
     job.result = after or job.result
