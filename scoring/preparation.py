@@ -14,6 +14,7 @@ from annotation.jobs.running import enqueue, step_of
 from annotation.models import Job, Review, Study, Suggestion
 from annotation.signals import reviews_added
 from scoring.models.parses import Parse
+from scoring.refining.versions import in_force
 
 REVIEWS_PER_STEP = 24  # about a third of a second
 
@@ -37,10 +38,14 @@ def prepare_next(job: Job) -> bool:
 
 
 def prepare_reviews(reviews: Sequence[Review]) -> None:
+    """All of one study."""
     from scoring.language.prepare import Failed, prepare  # only workers need the language engine
 
+    if not reviews:
+        return
+    tagger = in_force(reviews[0].study).scorer.tagger
     parses, suggested = [], []
-    for review, result in zip(reviews, prepare(reviews), strict=True):
+    for review, result in zip(reviews, prepare(reviews, tagger.aspects), strict=True):
         if isinstance(result, Failed):
             # It can still be coded, starting from one clause.
             whole = cut(review.text, [])
@@ -48,6 +53,7 @@ def prepare_reviews(reviews: Sequence[Review]) -> None:
             clauses = [{"start": start, "end": end} for start, end in whole]
             suggested.append(Suggestion(review=review, clauses=clauses, sentences=whole))
             continue
+        marked = tagger.with_disorders(result.tree, review.drug, review.condition)
         parses.append(Parse(review=review, data=result.tree.to_bytes()))
         suggested.append(
             Suggestion(
@@ -57,7 +63,7 @@ def prepare_reviews(reviews: Sequence[Review]) -> None:
                     for (start, end), aspect in zip(result.clauses, result.aspects, strict=True)
                 ],
                 sentences=result.sentences,
-                terms=[(concept.start, concept.end) for concept in result.tree.concepts],
+                terms=[(concept.start, concept.end) for concept in marked.concepts],
                 split_hints=result.split_hints,
             )
         )

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -48,13 +48,26 @@ ASPECTS = tuple(dict.fromkeys(rule.aspect for rule in RULES))
 
 
 def tag_aspects(
-    tree: Tree, spans: Sequence[Span], drug: str = "", condition: str = "", sections: Sequence[Section] = ()
+    tree: Tree,
+    spans: Sequence[Span],
+    drug: str = "",
+    condition: str = "",
+    sections: Sequence[Section] = (),
+    *,
+    more_votes: Iterable[tuple[int, str, int]] = (),
+    treated: Iterable[str] = (),
 ) -> list[str]:
-    """One aspect for each span of a review, however it was cut."""
+    """One aspect for each span of a review, however it was cut.
+
+    A study's rule set may give `more_votes` (a span's place, an aspect, how many) and `treated` lemmas.
+    """
     reader = Reader(tree, drug, condition)
+    reader.treated.update(treated)
     clauses = [reader.cues(tree.within(*span)) for span in spans]
     _add_place_in_review(clauses, spans, sections)
     votes = list(map(_own_votes, clauses))
+    for index, aspect, count in more_votes:
+        votes[index][aspect] += count
     leanings = list(map(_leanings, votes))
     part = [sum(section["start"] <= start for section in sections) for start, _ in spans]
     for index, (start, _) in enumerate(spans):

@@ -1,7 +1,7 @@
 """From a review's text to its tree, medical terms, sentences, clauses and suggested aspects."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
@@ -9,12 +9,13 @@ from annotation.clauses import Span, cut, inside_characters
 from scoring.language import concepts, parser
 from scoring.language.aspects import tag_aspects
 from scoring.language.grammar import Sentence
-from scoring.language.review import Review
+from scoring.language.review import Review, Section
 from scoring.language.sentences import sentence_starts
 from scoring.language.splitter import clause_starts, split_hints
 from scoring.language.tree import Tree
 
 BATCH = 32
+Tag = Callable[[Tree, Sequence[Span], str, str, Sequence[Section]], list[str]]
 
 log = logging.getLogger(__name__)
 
@@ -33,12 +34,12 @@ class Failed:
     error: str
 
 
-def prepare(reviews: Iterable[Review]) -> Iterator[Prepared | Failed]:
+def prepare(reviews: Iterable[Review], tag: Tag = tag_aspects) -> Iterator[Prepared | Failed]:
     """One result for each review, in order and lazily. A missing model is a Refusal, not a failed review."""
     pending = iter(reviews)
     while batch := list(islice(pending, BATCH)):
         warm_up()
-        yield from _isolating_failures(batch)
+        yield from _isolating_failures(batch, tag)
 
 
 def warm_up() -> None:
@@ -47,13 +48,13 @@ def warm_up() -> None:
     concepts.linker()
 
 
-def _isolating_failures(batch: Sequence[Review]) -> list[Prepared | Failed]:
+def _isolating_failures(batch: Sequence[Review], tag: Tag) -> list[Prepared | Failed]:
     try:
         trees = parse([review.text for review in batch])
-        return [suggest(tree, review) for tree, review in zip(trees, batch, strict=True)]
+        return [suggest(tree, review, tag) for tree, review in zip(trees, batch, strict=True)]
     except Exception as error:
         if len(batch) > 1:
-            return [result for review in batch for result in _isolating_failures([review])]
+            return [result for review in batch for result in _isolating_failures([review], tag)]
         log.debug("A review could not be prepared.", exc_info=True)
         return [Failed(f"{type(error).__name__}: {error}")]
 
@@ -63,7 +64,7 @@ def parse(texts: Sequence[str]) -> list[Tree]:
     return concepts.linker().link(list(map(Tree.from_doc, parser.parse(texts), texts)))
 
 
-def suggest(tree: Tree, review: Review) -> Prepared:
+def suggest(tree: Tree, review: Review, tag: Tag = tag_aspects) -> Prepared:
     text = tree.text
     edges = sorted({0, len(text), *(section["start"] for section in review.sections)})
     sentences = cut(text, (start for part in pairwise(edges) for start in sentence_starts(text, *part)))
@@ -73,5 +74,5 @@ def suggest(tree: Tree, review: Review) -> Prepared:
     clauses = cut(text, starts)
     taken = starts | inside_characters(text)
     hints = dict.fromkeys(tree.starts[word] for word in split_hints(read))
-    aspects = tag_aspects(tree, clauses, review.drug, review.condition, review.sections)
+    aspects = tag(tree, clauses, review.drug, review.condition, review.sections)
     return Prepared(tree, sentences, clauses, aspects, [hint for hint in hints if hint not in taken])

@@ -36,6 +36,12 @@ def treated_words(tree: Tree, drug: str, condition: str) -> set[str]:
     return words
 
 
+def families_of(drug: str, condition: str) -> tuple[str, ...]:
+    """The names of the families of illness that a review is about, by its condition or else its drug."""
+    found = _families("condition", condition.lower()) or _families("drug", drug.lower())
+    return tuple(name for name, family in FAMILIES.items() if any(family is each for each in found))
+
+
 def illness_cues(drug: str, condition: str) -> set[str]:
     """Cues for every clause: what all its families share, so nausea of pregnancy is not silent."""
     families = _families("condition", condition.lower()) or _families("drug", drug.lower())

@@ -4,6 +4,12 @@ from scoring.rules.beyond import changes, context, modality, negation, numbers, 
 from scoring.rules.paper import general, special, terms
 from scoring.rules.rule import Rule
 
+WORD_PATTERNS = Rule(
+    "word_patterns",
+    "Your word patterns",
+    "A clause that matches one of your patterns takes that pattern's outcome.",
+    paper=False,
+)
 _ORDER: tuple[Rule, ...] = (
     # Along the clause
     context.misspellings,
@@ -60,6 +66,7 @@ _ORDER: tuple[Rule, ...] = (
     general.clause_connector,
     general.default,
     # On the whole clause
+    WORD_PATTERNS,
     special.question,
     modality.advice,
     modality.life_without,

@@ -2,7 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -23,6 +23,8 @@ class Group(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     classes: frozenset[str] = frozenset()
     when: tuple[str, ...] = ()  # only where the drug or the condition holds one of these
     replaces: bool = False  # forget what earlier groups said of these terms, in any part of speech
+    only: Literal["prior", "classes"] | None = None  # but replace just this
+    note: str = ""  # for traces: where it came from
 
     def split(self) -> list[str]:
         return [term for line in self.terms.lower().splitlines() for term in line.split(",") if term.strip()]

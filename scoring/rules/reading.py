@@ -13,15 +13,26 @@ IGNORED = "ignored"  # the dependent counts for nothing
 MERGED = "mwe"  # the word is part of its head's term
 
 
+class Context(msgspec.Struct, frozen=True, gc=False):
+    """What a review's clauses share."""
+
+    vocabulary: Vocabulary
+    drug: str = ""
+    condition: str = ""
+    # Rules note here the first word of each clause whose score may hang on earlier clauses. Previews score
+    # a changed clause alone, and then these.
+    leaning: set[int] = set()
+
+
 class Reading:
     """Adjacent clauses, read together because that is quicker, with every link between them cut.
 
     Words count from the first clause's start, which is word `offset` of the tree.
     """
 
-    def __init__(self, tree: Tree, extents: Sequence[range], vocabulary: Vocabulary) -> None:
+    def __init__(self, tree: Tree, extents: Sequence[range], context: Context) -> None:
         first, stop = extents[0].start, extents[-1].stop
-        self.tree, self.offset, self.vocabulary = tree, first, vocabulary
+        self.tree, self.offset, self.context, self.vocabulary = tree, first, context, context.vocabulary
         self.words, self.lemmas = tree.words[first:stop], tree.lemmas[first:stop]
         self.tags, self.depths = tree.tags[first:stop], tree.depths[first:stop]
         self.relations = relations = list(tree.relations[first:stop])
@@ -41,7 +52,7 @@ class Reading:
             self.clause_of += [clause] * (end - start)
             self.roots.append(roots)
         spellings = zip(self.words, self.lemmas, self.tags, strict=True)
-        self.entries = list(map(vocabulary.words.__getitem__, spellings))
+        self.entries = list(map(self.vocabulary.words.__getitem__, spellings))
         self.phrases = [entry.phrase for entry in self.entries]
 
     def before(self, word: int, reach: int) -> slice:
@@ -52,6 +63,10 @@ class Reading:
     def after(self, word: int, reach: int) -> range:
         stop = self.clause_of[word].stop
         return range(word + 1, word + 1 + reach if word + reach < stop else stop)
+
+    def look_back(self, word: int) -> None:
+        """A rule must say this before it reads anything from before the word's clause."""
+        self.context.leaning.add(self.offset + self.clause_of[word].start)
 
     def children(self, word: int) -> list[int]:
         heads = self.heads

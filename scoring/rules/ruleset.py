@@ -1,6 +1,7 @@
 """A rule set is data: which rules run, with which lexicons and neutral band."""
 
 from collections.abc import Mapping
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -9,10 +10,8 @@ import msgspec
 from annotation.errors import Refusal
 from scoring.rules import lexicon
 from scoring.rules.catalog import RULES
+from scoring.rules.edits import AspectCue, Disorder, Pattern, Treats
 from scoring.rules.lexicon import Lexicon
-from scoring.rules.vocabulary import Vocabulary
-
-Situations = frozenset[tuple[str, ...]]
 
 
 class RuleSet(msgspec.Struct, frozen=True):
@@ -24,35 +23,27 @@ class RuleSet(msgspec.Struct, frozen=True):
     general_name: str = ""
     general: Mapping[str, float] = {}  # priors for the words that no lexicon above has
     neutral_band: float = 0.0  # a value of this size or less is neutral
+    fallbacks: tuple[tuple[str, Mapping[str, float]], ...] = ()  # named priors for the words still left
+    patterns: tuple[Pattern, ...] = ()
+    tagging: tuple[AspectCue | Disorder | Treats, ...] = ()  # what the aspect tagger is told
 
     def __post_init__(self) -> None:
         if unknown := self.rules - RULES.keys():
             raise Refusal(f"There is no rule called {', '.join(sorted(unknown))}.")
 
     def lexicon_name(self) -> str:
-        return " + ".join(filter(None, [self.general_name, *(each.name for each in self.lexicons)]))
+        names = [self.general_name, *(each.name for each in self.lexicons)]
+        return " + ".join(filter(None, dict.fromkeys(names)))
 
     def version(self) -> str:
         """Changes with this data and with the code of the rules."""
-        digest = sha256(msgspec.json.encode(self, order="deterministic"))
-        for source in sorted(Path(__file__).parent.rglob("*.py")):
-            digest.update(source.read_text(encoding="utf-8").encode())
-        return digest.hexdigest()[:12]
+        return sha256(msgspec.json.encode(self, order="deterministic") + _code()).hexdigest()[:12]
 
-    def situations(self, drug: str, condition: str) -> Situations:
-        """The `when` lists that a review meets."""
-        about = f"{drug}\n{condition}".lower()
-        whens = {group.when for each in self.lexicons for group in each.groups}
-        return frozenset(when for when in whens if any(cue.lower() in about for cue in when))
 
-    def vocabulary(self, situations: Situations) -> Vocabulary:
-        groups = (
-            (each.name, group)
-            for each in self.lexicons
-            for group in each.groups
-            if not group.when or group.when in situations
-        )
-        return Vocabulary(self.general_name, self.general, groups)
+@cache
+def _code() -> bytes:
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    return sha256("".join(source.read_text(encoding="utf-8") for source in sources).encode()).digest()
 
 
 class _Shipped(msgspec.Struct, forbid_unknown_fields=True):
@@ -61,6 +52,7 @@ class _Shipped(msgspec.Struct, forbid_unknown_fields=True):
     neutral_band: float
 
 
+@cache
 def shipped(name: str) -> RuleSet:
     plan = msgspec.toml.decode((lexicon.DATA / "rule_sets.toml").read_bytes(), type=dict[str, _Shipped])[name]
     lexicons = tuple(map(lexicon.shipped, plan.lexicons))

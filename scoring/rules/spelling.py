@@ -11,8 +11,10 @@ SILENT = re.compile(r"(?<=.)[aeiouyh]|(.)(?=\1)")
 
 
 class Speller:
-    def __init__(self, words: Iterable[str]) -> None:
-        self.words = frozenset(words)
+    """With a `parent`, it knows that speller's words too."""
+
+    def __init__(self, words: Iterable[str], parent: "Speller | None" = None) -> None:
+        self.words, self.parent = frozenset(words), parent
         self.index: defaultdict[str, list[str]] = defaultdict(list)
         for word in self.words:
             if len(word) in LENGTHS:
@@ -20,12 +22,21 @@ class Speller:
                     self.index[key].append(word)
         self.correct = lru_cache(maxsize=1 << 14)(self._correct)
 
+    def near(self, word: str) -> set[str]:
+        """Of its own words, those that this one might be meant for."""
+        shared = self.index.keys() & _keys(word) if self.index and len(word) in LENGTHS else ()
+        return {other for key in shared for other in self.index[key] if other[0] == word[0]}
+
+    def knows(self, word: str) -> bool:
+        return word in self.words or bool(self.parent and self.parent.knows(word))
+
     def _correct(self, word: str) -> str | None:
-        if len(word) not in LENGTHS or word in self.words:
+        if self.knows(word):
             return None
-        shared = self.index.keys() & _keys(word)
-        near = {other for key in shared for other in self.index[key] if other[0] == word[0]}
-        return next(iter(get_close_matches(word, near, n=1, cutoff=0.82)), None) if near else None
+        near, inherited = self.near(word), self.parent and self.parent.correct(word)
+        if not near:
+            return inherited
+        return next(iter(get_close_matches(word, near | {inherited or ""}, n=1, cutoff=0.82)), None)
 
 
 def _keys(word: str) -> set[str]:

@@ -14,6 +14,7 @@ class Step(NamedTuple):
     child: int | None
     inputs: tuple[float, ...]  # the node's value, then the child's
     result: float
+    note: str = ""  # which of the users' patterns it was
 
     @classmethod
     def at_word(cls, rule: str, reading: Reading, word: int) -> "Step":
@@ -32,6 +33,7 @@ def explanation(reading: Reading, clause: range, steps: Sequence[Step]) -> dict[
                 "end": reading.tree.ends[reading.offset + word],
                 "head": index(reading.heads[word]),
                 "relation": reading.relations[word],
+                "lemma": reading.lemmas[word],
                 "tag": reading.tags[word],
                 "prior": entry.phrase.value,
                 "source": entry.source,
@@ -49,7 +51,8 @@ def explanation(reading: Reading, clause: range, steps: Sequence[Step]) -> dict[
                 "inputs": list(inputs),
                 "result": result,
             }
-            for rule, node, child, inputs, result in steps
+            | ({"note": note} if note else {})
+            for rule, node, child, inputs, result, note in steps
         ],
         "decided_by": {"rule": deciding_rule, "word": index(deciding_word)},
     }
@@ -61,6 +64,8 @@ def _decider(reading: Reading, clause: range, steps: Sequence[Step]) -> tuple[st
     first_root = next(roots, None)  # the whole clause starts from its phrase
     node: int | None = ROOT
     for step in reversed(steps):
+        if step.note:
+            return step.rule, None
         if node == ROOT and step.node != ROOT:
             node = first_root
         if step.node != node:

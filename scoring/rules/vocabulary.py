@@ -1,21 +1,19 @@
 """Lexicons arranged for quick look-up."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import product
 
 import msgspec
 
 from scoring.rules.lexicon import Group
 from scoring.rules.memo import Memo
+from scoring.rules.notation import ANY, NUMBER, PARTS_OF_SPEECH, bare, expand, is_wildcard
 from scoring.rules.phrase import CUES, PLAIN, Phrase, canonical
 from scoring.rules.spelling import Speller
 
-ANY = "_"
-NUMBER = "#"
-OPTIONAL = re.compile(r"(?<=\S)\?(?!\S)")
-PARTS_OF_SPEECH = {"V": "v", "N": "n", "J": "a", "R": "r"}  # by a Penn tag's first letter
+General = Sequence[
+    tuple[str, Mapping[str, float]]
+]  # named lists of priors, of which the first that has a word counts
 
 
 class Entry(msgspec.Struct, frozen=True, gc=False):
@@ -35,31 +33,40 @@ NO_ENTRY = Entry()
 
 
 class Branch(dict[str, "Branch"]):
-    """A trie of terms, one word a level."""
+    """A trie of terms, one word a level. Vocabularies share branches, and change only those that they own."""
 
-    __slots__ = ("entry",)
+    __slots__ = ("entry", "owner")
 
-    def __init__(self) -> None:
-        self.entry: Entry | None = None
+    def __init__(self, owner: object = None, like: "Branch | None" = None) -> None:
+        super().__init__(like or ())
+        self.owner = owner
+        self.entry: Entry | None = None if like is None else like.entry
 
 
 EMPTY = Branch()
 
 
 class Vocabulary:
+    """With a `parent`, it is that vocabulary and `groups`, at the cost of those groups alone."""
+
     def __init__(
-        self, general_name: str, general: Mapping[str, float], groups: Iterable[tuple[str, Group]]
+        self, general: General, groups: Iterable[tuple[str, Group]], parent: "Vocabulary | None" = None
     ) -> None:
-        self._general_name, self._general = general_name, general
-        self._terms = Branch()
-        self._parts: set[str] = set()  # the words of the terms that have several
-        for source, group in groups:
-            for term in group.split():
-                for words in _expand(term):
-                    self._add(words, source, group)
-        self._known = {*general, *self._parts, *(key.partition("/")[0] for key in self._terms)}
+        self._general, self._parent, self._owner = general, parent, object()
+        self._terms = Branch(self._owner, parent._terms if parent else None)
+        self._parts: set[str] = set(
+            parent._parts if parent else ()
+        )  # the words of the terms that have several
+        self._own: set[str] = set()  # the words whose entries may differ from the parent's
         self._described = Memo(self._describe)
         self._openings = Memo(self._opening)
+        for source, group in groups:
+            for term in group.split():
+                for words in expand(term):
+                    self._add(words, f"{source}: {group.note}" if group.note else source, group)
+        self._wildcards = {word for word in self._own if is_wildcard(word)}
+        if parent is None:
+            self._own.update(bare(word) for _, priors in general for word in priors)
         self.words = Memo(self._look_up)  # by word, lemma and tag
 
     def entry(self, *words: str) -> Entry | None:
@@ -72,32 +79,49 @@ class Vocabulary:
 
     @cached_property
     def speller(self) -> Speller:
-        return Speller(key.partition("/")[0] for key in self._terms)
+        parent = self._parent
+        words = self._terms.keys() - (parent._terms.keys() if parent else ())
+        return Speller(map(bare, words), parent and parent.speller)
 
-    def _add(self, words: Sequence[str], source: str, group: Group) -> None:
+    def _branch(self, words: Sequence[str]) -> Branch:
         branch = self._terms
         for word in words:
-            if word not in branch:
-                branch[word] = Branch()
+            if (old := branch.get(word)) is None or old.owner is not self._owner:
+                branch[word] = Branch(self._owner, old)
             branch = branch[word]
+        return branch
+
+    def _add(self, words: Sequence[str], source: str, group: Group) -> None:
+        term = " ".join(words)
+        self._own.add(bare(words[0]))
         if len(words) > 1:
+            self._own.update(set(words) - self._parts)
             self._parts.update(words)
         elif group.replaces:
-            for kind in PARTS_OF_SPEECH.values():
-                self._terms.pop(f"{words[0]}/{kind}", None)
-        old = NO_ENTRY if group.replaces or branch.entry is None else branch.entry
-        if group.prior is None:
-            prior, source, final = old.phrase.value, old.source if old.final else source, old.final
-        else:
-            prior, final = group.prior, True
-        branch.entry = _entry(prior, old.classes | group.classes, " ".join(words), source, final)
+            for key in self._terms.keys() & {f"{term}/{kind}" for kind in PARTS_OF_SPEECH.values()}:
+                particular = self._branch([key])
+                old, particular.entry = particular.entry, None
+                if old and (group.only == "prior" or (group.only and old.final)):
+                    particular.entry = _redefined(old, key, source, group)
+        branch = self._branch(words)
+        old = branch.entry or (self._general_entry(term) if group.only else NO_ENTRY)
+        branch.entry = _redefined(old, term, source, group)
 
     def _look_up(self, word: str, lemma: str, tag: str) -> Entry:
         """Words that no lexicon has share one entry for each part of speech."""
-        known, kind = self._known, NUMBER if tag == "CD" else PARTS_OF_SPEECH.get(tag[:1], "")
-        return self._described[
-            word if word in known else "", lemma if lemma in known else "", kind, word[-1].isalnum()
-        ]
+        own, parent = self._own, self._parent
+        if parent is None:
+            word, lemma, last = word if word in own else "", lemma if lemma in own else "", word[-1]
+        else:
+            entry, last = parent.words[word, lemma, tag], word[-1]
+            if word not in own and lemma not in own and not (self._wildcards and self._is_wild(entry, tag)):
+                return entry
+        kind = NUMBER if tag == "CD" else PARTS_OF_SPEECH.get(tag[:1], "")
+        return self._described[word, lemma, kind, last.isalnum()]
+
+    def _is_wild(self, entry: Entry, tag: str) -> bool:
+        keys = [ANY, NUMBER * (tag == "CD"), *(f"@{name}" for name in entry.classes)]
+        return not self._wildcards.isdisjoint(keys)
 
     def _describe(self, word: str, lemma: str, kind: str, fills_gaps: bool) -> Entry:
         entry = self._best_entry(word, lemma, kind)
@@ -130,10 +154,25 @@ class Vocabulary:
                 )
             if entry := particular or broad:
                 return entry
-        for key in (word, lemma):
-            if key in self._general:
-                return _entry(self._general[key], frozenset(), key, self._general_name, final=False)
+        return self._general_entry(f"{word}/{kind}", word, f"{lemma}/{kind}", lemma)
+
+    def _general_entry(self, *keys: str) -> Entry:
+        for name, priors in self._general:
+            for key in keys:
+                if key in priors:
+                    return _entry(priors[key], frozenset(), key, name, final=False)
         return NO_ENTRY
+
+
+def _redefined(old: Entry, term: str, source: str, group: Group) -> Entry:
+    classes = group.classes if group.replaces and group.only != "prior" else old.classes | group.classes
+    if group.prior is not None:
+        return _entry(group.prior, classes, term, source, final=True)
+    if group.replaces and not group.only:
+        return _entry(0.0, classes, term, source, final=False)
+    return _entry(
+        old.phrase.value, classes, term, old.source if old.final and not group.only else source, old.final
+    )
 
 
 def longest_term(entries: Sequence[Entry], start: int, stop: int) -> Entry | None:
@@ -178,9 +217,3 @@ def _shared(names: frozenset[str]) -> frozenset[str]:
 def _vagueness(term: str) -> tuple[int, str]:
     """Of two terms of one length, the one with fewer wildcards wins."""
     return sum(word[0] in f"@{ANY}{NUMBER}" for word in term.split()), term
-
-
-def _expand(term: str) -> Iterator[list[str]]:
-    """Every sequence of words that a term's alternatives and optional words allow."""
-    choices = [slot.split("|") for slot in OPTIONAL.sub("|", term).split()]
-    return filter(None, ([word for word in words if word] for words in product(*choices)))

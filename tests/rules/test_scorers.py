@@ -173,4 +173,4 @@ def test_the_neutral_band_is_part_of_the_rule_set(score):
 
 def test_every_rule_is_described_and_shipped():
     assert all(rule.title and rule.description for rule in RULES.values())
-    assert SHIPPED.rules | ruleset.shipped("paper").rules == RULES.keys()
+    assert SHIPPED.rules | ruleset.shipped("paper").rules == RULES.keys() - {"word_patterns"}

@@ -82,6 +82,7 @@ def symptom_pronoun(reading: Reading, word: int) -> int | None:
         reading.relations[child] in ("dobj", "xcomp") for child in reading.children(head)
     ):
         return None
+    reading.look_back(word)
     tree, place = reading.tree, reading.offset + word
     for earlier in range(place - 1, max(-1, place - LOOK_BACK), -1):
         spelling = tree.words[earlier], tree.lemmas[earlier], tree.tags[earlier]

@@ -30,6 +30,9 @@ def bodily_report(clause: Clause) -> float | None:
 @clause_rule("Carrying on", "connective")
 def carrying_on(clause: Clause) -> float | None:
     """A clause with no opinion continues the one before it after “and”, and opposes it after “but”."""
-    if clause.whole.value or abs(clause.previous) < FIRM or "connective" not in clause.entries[0].classes:
+    if clause.whole.value or "connective" not in clause.entries[0].classes:
+        return None
+    clause.reading.look_back(clause.extent.start)
+    if abs(clause.previous) < FIRM:
         return None
     return HINT * sign(clause.previous) * (-1 if clause.words[0] in OPPOSING else 1)
