@@ -15,17 +15,22 @@ from msgspec.structs import replace
 
 from annotation.clauses import Clause, Span, cut, span
 from annotation.files.reviews import Record
-from scoring.language.aspects import tag_aspects
 from scoring.language.prepare import BATCH, Failed, Prepared, prepare, warm_up
 from scoring.language.tree import Tree
-from scoring.scorers import DEFAULT, Score, get_scorer
+from scoring.learners.model import Model
+from scoring.parsed import Parsed
+from scoring.scorers import DEFAULT, Score, Scorer, get_scorer, tagger_of
 
 
 @dataclass(frozen=True)
 class Analysis:
-    scorer: str = DEFAULT
+    chosen: str | Model = DEFAULT  # a scorer's name, a rule-set file's path, or a trained model
     keep_clauses: bool = False  # a review that has none is split as usual
     explain: bool = False
+
+    @property
+    def scorer(self) -> Scorer:
+        return self.chosen if isinstance(self.chosen, Model) else get_scorer(self.chosen)
 
     def run(self, reviews: Iterable[Record], processes: int = 1) -> Generator[Record, None, None]:
         """A coding of each review, in order. Only a few batches are ever in memory."""
@@ -36,40 +41,90 @@ class Analysis:
             yield from batch
 
     def code(self, reviews: list[Record]) -> list[Record]:
-        return [
-            replace(review, coder=self.scorer, clauses=self._clauses(review, prepared))
-            for review, prepared in zip(reviews, prepare(reviews), strict=True)
-        ]
-
-    def _clauses(self, review: Record, prepared: Prepared | Failed) -> list[Clause]:
-        kept = list(map(span, review.clauses or [])) if self.keep_clauses else []
-        if isinstance(prepared, Failed):
-            failure = Score(None, None, prepared.error)
-            return [_clause(where, None, failure) for where in kept or cut(review.text, [])]
-        tree, spans, aspects = prepared.tree, prepared.clauses, prepared.aspects
-        if kept:
-            spans, aspects = kept, tag_aspects(tree, kept, review.drug, review.condition, review.sections)
-        scores = get_scorer(self.scorer).score(
-            tree, spans, drug=review.drug, condition=review.condition, explain=self.explain
+        pairs = list(zip(reviews, prepare(reviews, tagger_of(self.scorer).aspects), strict=True))
+        ready = [(review, prepared) for review, prepared in pairs if isinstance(prepared, Prepared)]
+        labelled = iter(
+            self._by_model(self.chosen, ready) if isinstance(self.chosen, Model) else self._by_rules(ready)
         )
-        clauses = list(map(_clause, spans, aspects, scores))
+        codings = []
+        for review, prepared in pairs:
+            clauses = self._failed(review, prepared) if isinstance(prepared, Failed) else next(labelled)
+            if self.explain and isinstance(prepared, Prepared):
+                for clause in clauses:
+                    clause["meta"]["concepts"] = _concepts(prepared.tree, span(clause))
+            codings.append(replace(review, coder=self.scorer.name, clauses=clauses))
+        return codings
+
+    def _kept(self, review: Record) -> list[Span]:
+        return list(map(span, review.clauses or [])) if self.keep_clauses else []
+
+    def _by_rules(self, ready: list[tuple[Record, Prepared]]) -> Iterator[list[Clause]]:
+        scorer = self.scorer
+        for review, prepared in ready:
+            tree, spans, aspects = prepared.tree, prepared.clauses, prepared.aspects
+            if kept := self._kept(review):
+                spans = kept
+                aspects = tagger_of(scorer).aspects(
+                    tree, kept, review.drug, review.condition, review.sections
+                )
+            scores = scorer.score(
+                tree, spans, drug=review.drug, condition=review.condition, explain=self.explain
+            )
+            yield list(map(_ruled, spans, aspects, scores))
+
+    def _by_model(self, model: Model, ready: list[tuple[Record, Prepared]]) -> Iterator[list[Clause]]:
+        parsed = [
+            Parsed(
+                number,
+                prepared.tree,
+                [{"start": start, "end": end} for start, end in self._kept(review) or prepared.clauses],
+                review.drug,
+                review.condition,
+                sections=review.sections,
+            )
+            for number, (review, prepared) in enumerate(ready)
+        ]
+        for review, scores in zip(parsed, model.score_all(parsed), strict=True):
+            yield [
+                place | self._learned(model, score)
+                for place, score in zip(review.clauses, scores, strict=True)
+            ]
+
+    def _learned(self, model: Model, score: Score) -> Clause:
+        """A derived answer goes in the meta, so that the codings fit the scheme of the gold."""
+        labels = dict(score.labels or {})
+        meta: dict[str, Any] = {} if score.value is None else {"score": score.value}
+        meta |= {
+            asked.name: bool(labels.pop(asked.name)) for asked in model.task.questions if asked.derived_from
+        }
         if self.explain:
-            for clause in clauses:
-                clause["meta"]["concepts"] = _concepts(tree, span(clause))
-        return clauses
+            meta["chances"] = {
+                question: {label: round(chance, 4) for label, chance in chances.items()}
+                for question, chances in (score.chances or {}).items()
+            }
+        return labels | {"meta": meta}
+
+    def _failed(self, review: Record, failed: Failed) -> list[Clause]:
+        questions = ["aspect", "polarity"]
+        if isinstance(self.chosen, Model):
+            questions = [asked.name for asked in self.chosen.task.questions if not asked.derived_from]
+        return [
+            {"start": start, "end": end, **dict.fromkeys(questions), "meta": {"error": failed.error}}
+            for start, end in self._kept(review) or cut(review.text, [])
+        ]
 
     def _in_parallel(self, batches: Iterator[list[Record]], processes: int) -> Iterator[list[Record]]:
         """Unlike the pool's own `map`, this does not read ahead to the end of the file."""
-        with ProcessPoolExecutor(processes, initializer=_follow_parent) as pool:
+        with ProcessPoolExecutor(processes, initializer=_begin_helper, initargs=(self,)) as pool:
             running: deque[Future[list[Record]]] = deque()
             for batch in batches:
-                running.append(pool.submit(self.code, batch))
+                running.append(pool.submit(_code, batch))
                 if len(running) > 2 * processes:
                     yield running.popleft().result()
             yield from map(Future.result, running)
 
 
-def _clause(where: Span, aspect: str | None, score: Score) -> Clause:
+def _ruled(where: Span, aspect: str, score: Score) -> Clause:
     meta: dict[str, Any] = {"error": score.error} if score.error else {"score": score.value}
     if score.trace:
         meta["trace"] = score.trace
@@ -80,7 +135,14 @@ def _concepts(tree: Tree, where: Span) -> list[dict[str, Any]]:
     return [concept._asdict() for concept in tree.concepts if where[0] <= concept.start < where[1]]
 
 
-def _follow_parent() -> None:
+_analysis = Analysis()  # in a helper process: a model is too large to send with each batch
+
+
+def _code(reviews: list[Record]) -> list[Record]:
+    return _analysis.code(reviews)
+
+
+def _begin_helper(analysis: Analysis) -> None:
     """Leave Ctrl-C to the parent, and end when it does, however it does."""
 
     def wait() -> None:
@@ -88,5 +150,7 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(0)
 
+    global _analysis
+    _analysis = analysis
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=wait, daemon=True).start()

@@ -87,6 +87,10 @@ class Model:
         arrays = {name: np.ascontiguousarray(array) for name, array in self.fit.arrays.items()}
         return safetensors.numpy.save(arrays | {CARD: np.frombuffer(card, np.uint8)})
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For a helper process that is spawned and not forked."""
+        return Model.from_bytes, (self.to_bytes(),)
+
     @classmethod
     def from_bytes(cls, data: bytes) -> "Model":
         try:

@@ -35,7 +35,7 @@ class _Reached(Exception):
 class Encoder:
     def __init__(self, name: str) -> None:
         logging.set_verbosity_error()  # it would list the pretraining weights that are not needed
-        torch.set_num_threads(min(torch.get_num_threads(), cpu_count()))
+        torch.set_num_threads(cpu_count(only_physical_cores=True))  # a worker would otherwise use one
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)

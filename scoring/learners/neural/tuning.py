@@ -1,5 +1,6 @@
 """Fine-tuning by low-rank adaptation (Hu et al., 2022): only small changes to the encoder are learned."""
 
+import math
 import random
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -85,8 +86,9 @@ def tune(
     torch.manual_seed(0)
     tuned = Tuned(encoder, task.width)
     answers = gold.to(encoder.device).split([len(each.pooling) for each in passages])
-    passes = min(max(round(TOKENS / sum(len(each.tokens) for each in passages)), FEWEST_PASSES), MOST_PASSES)
-    steps = [batch for _ in range(passes) for batch in batches(passages, chance)]
+    passes = min(max(TOKENS / sum(len(each.tokens) for each in passages), FEWEST_PASSES), MOST_PASSES)
+    whole = [batch for _ in range(math.ceil(passes)) for batch in batches(passages, chance)]
+    steps = whole[-round(len(whole) * passes / math.ceil(passes)) :]  # the first pass may be a part of one
     with torch.no_grad():
         sample = torch.cat(
             [encoder.clauses([passages[place] for place in batch]) for batch in steps[:SAMPLE]]

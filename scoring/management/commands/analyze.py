@@ -60,7 +60,7 @@ class Command(BaseCommand):
             say(f"{note} ({count:,} of {total:,}).")
 
         processes = max(1, min(cpu_count(), MOST_PROCESSES, total // REVIEWS_PER_PROCESS))
-        codings = Analysis(scorer.name, keep_clauses, explain).run(reviews(), processes)
+        codings = Analysis(options["scorer"], keep_clauses, explain).run(reviews(), processes)
         clauses = failures = 0
         pause = 0.1 if sys.stderr.isatty() else 10  # a log file keeps every redrawing of the bar
         for coding in tqdm(codings, total=total, unit=" reviews", mininterval=pause):
