@@ -11,9 +11,10 @@ from typing import Any
 
 from celery import Celery, signals
 from django.conf import settings
-from django.db import connection
+from django.db import Error, connection
 from kombu.transport.sqlalchemy import Transport
 
+from annotation.backups.upgrading import forget_old_backups
 from annotation.jobs import leases, running, workers
 from annotation.studies.deleting import queue_purges
 from drugreviews import processes
@@ -33,9 +34,13 @@ Transport.polling_interval = 0.05
 
 @app.task(name="run_job")
 def run_job(job_id: int) -> None:
-    running.run_urgent()
-    running.run(job_id)
-    running.run_urgent()
+    try:
+        running.run_urgent()
+        running.run(job_id)
+        running.run_urgent()
+    except Error as error:
+        log.warning("Job %s was interrupted, and will be sent again: %s", job_id, type(error).__name__)
+        connection.close()
 
 
 @signals.worker_process_init.connect
@@ -53,6 +58,7 @@ def start_chores(**_: Any) -> None:
     for chore, seconds in [
         (dispatch, DISPATCH_SECONDS),
         (run_a_long_job, 1),
+        (leases.free_from_the_dead, 1),
         (workers.beat, workers.BEAT_SECONDS),
         (tidy, TIDY_SECONDS),
     ]:
@@ -85,6 +91,7 @@ def tidy() -> None:
     running.forget_finished()
     workers.forget_dead()
     queue_purges()
+    forget_old_backups()
     if settings.EMBEDDED_BROKER:  # it keeps every message that it has delivered
         with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as broker, broker:
             broker.execute("DELETE FROM kombu_message WHERE NOT visible")

@@ -7,11 +7,13 @@ import sys
 import django
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, execute_from_command_line, get_commands, load_command_class
-from django.db import OperationalError
+from django.db import DatabaseError
 
 from annotation.errors import Refusal
+from annotation.outages import disk_is_full
 from drugreviews.processes import end_with_starter
 
+DISK_FULL = "The disk is full. What was saved before is safe. Make room, and run this again."
 OUR_APPS = {"drugreviews", "scoring", "annotation"}
 DJANGO_OPTIONS = "--version --verbosity --settings --pythonpath --traceback --no-color --force-color"
 
@@ -32,9 +34,10 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
     except (Refusal, ImproperlyConfigured, OSError) as refusal:
-        sys.exit(str(refusal))
-    except OperationalError as error:
-        sys.exit(f"The database cannot be used: {' '.join(str(error).split())}")
+        sys.exit(DISK_FULL if disk_is_full(refusal) else str(refusal))
+    except DatabaseError as error:
+        reason = str(error).partition("\n")[0]  # further lines may quote a row
+        sys.exit(DISK_FULL if disk_is_full(error) else f"The database cannot be used: {reason}")
 
 
 def usage() -> str:

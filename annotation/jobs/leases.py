@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
+import psutil
 from django.db import Error, connection
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from annotation.jobs.kinds import paced
+from annotation.jobs.workers import this_machine
 from annotation.models.jobs import UNFINISHED, Job
 
 LEASE = timedelta(seconds=20)
@@ -50,6 +52,14 @@ def take_due(*, long: bool = False) -> Iterator[int]:
     for job_id in list(due.order_by("pk").values_list("pk", flat=True)):
         if due.filter(pk=job_id).update(state=Job.State.QUEUED, held_until=new_lease()):
             yield job_id
+
+
+def free_from_the_dead() -> None:
+    """A process on this machine can be seen to be gone, so its job need not wait for the lease to end."""
+    here = Job.objects.filter(state=Job.State.RUNNING, holder__startswith=this_machine())
+    for job in here.only("turn", "holder"):
+        if not psutil.pid_exists(int(job.holder.removeprefix(this_machine()))):
+            held(job).update(held_until=None)
 
 
 def start_afresh() -> None:

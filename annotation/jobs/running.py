@@ -12,13 +12,14 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
-from django.db import Error, close_old_connections
+from django.db import IntegrityError, InterfaceError, OperationalError
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotation.errors import Refusal
 from annotation.jobs.kinds import KINDS, Kind, Pace, paced
 from annotation.jobs.leases import held, new_lease, renewing
+from annotation.jobs.workers import this_process
 from annotation.models import Study
 from annotation.models.jobs import STOPPED, UNFINISHED, Job
 from annotation.outages import DISK_FULL, disk_is_full
@@ -77,7 +78,8 @@ def run(job_id: int, *, give_way: bool = True) -> None:
         return
     queued = queued.filter(turn=job.turn)
     job.state, job.turn, job.failures = Job.State.RUNNING, job.turn + 1, job.failures + 1
-    if not queued.update(state=job.state, turn=job.turn, failures=job.failures, held_until=new_lease()):
+    claim = {"holder": this_process(), "held_until": new_lease()}
+    if not queued.update(state=job.state, turn=job.turn, failures=job.failures, **claim):
         return
     try:
         if job.failures > MOST_FAILURES:
@@ -92,9 +94,10 @@ def run(job_id: int, *, give_way: bool = True) -> None:
         name, place = type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
         if disk_is_full(error):
             _fail(job, DISK_FULL)
-        elif isinstance(error, Error):  # usually passing, so the job is sent again when its lease ends
-            log.warning("Job %s was interrupted by %s\n%s", job_id, name, place)
-            close_old_connections()
+        elif isinstance(error, OperationalError | InterfaceError):
+            raise  # usually passing, so the job is sent again when its lease ends
+        elif isinstance(error, IntegrityError) and job.failures < MOST_FAILURES:
+            held(job).update(state=Job.State.QUEUED, held_until=None)  # it may have raced another change
         else:
             log.error("Job %s failed with %s\n%s", job_id, name, place)
             _fail(job, f"It met a fault in the program ({name}). The worker's log says where.")
@@ -106,6 +109,7 @@ def _take_steps(job: Job, give_way: bool) -> None:
     waiting = waiting.exclude(kind=job.kind, study=job.study_id)
     while requests := mine.values_list("requests", flat=True).first():
         more = STEPS[job.kind](job)
+        job.failures = 0
         progress = _progress(job) | {"failures": 0}
         ending = {"state": Job.State.DONE, "ended_at": timezone.now()}
         if not more and mine.filter(requests=requests).update(**ending, **progress):

@@ -13,8 +13,16 @@ BEAT_SECONDS = 5
 SILENCE = timedelta(seconds=20)
 
 
+def this_machine() -> str:
+    return f"{socket.gethostname()}:"
+
+
+def this_process() -> str:
+    return f"{this_machine()}{os.getpid()}"
+
+
 def beat() -> None:
-    Worker(name=f"{socket.gethostname()}:{os.getpid()}", seen_at=timezone.now()).save()
+    Worker(name=this_process(), seen_at=timezone.now()).save()
 
 
 def alive() -> QuerySet[Worker]:

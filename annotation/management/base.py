@@ -1,10 +1,8 @@
-import fcntl
 from typing import Any
 
-from django.conf import settings
-from django.core.management import BaseCommand, call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import BaseCommand
+
+from annotation.backups.upgrading import migrate
 
 
 class DatabaseCommand(BaseCommand):
@@ -13,9 +11,5 @@ class DatabaseCommand(BaseCommand):
     requires_system_checks = []
 
     def execute(self, *args: Any, **options: Any) -> Any:
-        with (settings.HOME / "migrate.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)  # two first commands may start at once
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, skip_checks=True)
+        migrate()
         return super().execute(*args, **options)

@@ -27,6 +27,7 @@ class Job(models.Model):
     failures = models.PositiveSmallIntegerField(default=0)  # claims since the last step that ended
     # Until then the job is in a broker's or a worker's hands. After it, it is sent again.
     held_until = models.DateTimeField(null=True)
+    holder = models.CharField(max_length=300, default="", db_default="")  # the process that last claimed it
     created_at = models.DateTimeField(auto_now_add=True)
     ended_at = models.DateTimeField(null=True)
 

@@ -1,10 +1,15 @@
+import ctypes
+import faulthandler
+
+import pytest
+
 from annotation.batches.queueing import queue
 from annotation.coding.claims import claim
 from annotation.jobs.running import run_pending
 from annotation.models import Batch, Job, Review, Study
 from annotation.signals import reviews_added
 from scoring import preparation
-from scoring.language import prepare
+from scoring.language import isolation, prepare
 
 
 def add_unprepared(study, texts):
@@ -33,9 +38,22 @@ def test_queued_reviews_are_prepared_first_and_can_be_coded_meanwhile(manager, s
     assert [each.review for each in claim(cai)] == [reviews[-1]]
 
 
-def test_a_review_that_crashes_the_parser_fails_alone_and_can_be_coded(study, monkeypatch):
+def segfault():
+    faulthandler.disable()
+    ctypes.string_at(0)
+
+
+@pytest.mark.parametrize(
+    "fault", [lambda: 1 / 0, segfault, lambda: sum(range(10**15))], ids=["raise", "crash", "hang"]
+)
+def test_a_review_that_crashes_the_parser_fails_alone_and_can_be_coded(study, monkeypatch, request, fault):
     parse = prepare.parse
-    monkeypatch.setattr(prepare, "parse", lambda texts: 1 / 0 if "Poison. Twice." in texts else parse(texts))
+    monkeypatch.setattr(
+        prepare, "parse", lambda texts: fault() if "Poison. Twice." in texts else parse(texts)
+    )
+    monkeypatch.setattr(isolation, "SPARE_SECONDS", 1)
+    isolation.end_child()  # so that a new one inherits the fault
+    request.addfinalizer(isolation.end_child)
     add_unprepared(study, ["Poison. Twice.", "Fine. Thanks.", "Good. Cheap."])
     run_pending(study)
     found = [(len(each.suggestion.clauses), bool(each.parse.error)) for each in study.reviews.order_by("pk")]

@@ -4,6 +4,9 @@ from typing import Any
 
 from annotation.jobs import running
 from annotation.management.base import DatabaseCommand
+from drugreviews.processes import running_here
+from scoring.language.concepts import ensure_index
+from scoring.language.parser import ensure_model
 
 
 class Command(DatabaseCommand):
@@ -20,5 +23,8 @@ class Command(DatabaseCommand):
 
         from drugreviews.celery import app
 
+        ensure_model()
+        ensure_index()
         quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        app.start(["--quiet", "worker", "--loglevel=WARNING", *quiet])
+        with running_here():
+            app.start(["--quiet", "worker", "--loglevel=WARNING", *quiet])
