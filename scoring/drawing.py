@@ -6,6 +6,8 @@ from typing import Any
 from annotation.presets import POLARITY
 from annotation.scheme import Label, Scheme
 from scoring.rules.catalog import RULES
+from scoring.rules.lexicon import EDITS
+from scoring.rules.reading import MERGED
 
 LETTER, PADDING, GAP, NARROWEST = 8, 16, 10, 56
 BOX_HEIGHT, RELATION_HEIGHT, LEVEL_HEIGHT, TOP = 44, 16, 88, 6
@@ -20,6 +22,9 @@ class Node:
     source: str
     value: float
     decisive: bool
+    term: str  # what an edit of it would name
+    lemma: str
+    classes: str
     x: int = 0  # of its middle
     y: int = TOP
     head: "Node | None" = None
@@ -68,6 +73,9 @@ def drawing(text: str, trace: dict[str, Any]) -> dict[str, Any]:
             word["source"],
             word["value"],
             decisive=index == decided_by["word"],
+            term=_term(text, words, word),
+            lemma=word.get("lemma", ""),
+            classes=", ".join(word["classes"]).replace("_", " "),
         )
         for index, word in enumerate(words)
     ]
@@ -90,18 +98,30 @@ def drawing(text: str, trace: dict[str, Any]) -> dict[str, Any]:
             "name": step["rule"],
             "rule": RULES.get(step["rule"]),
             "words": [nodes[index].text for index in (step["node"], step["child"]) if index is not None],
+            "note": step.get("note", ""),
             "inputs": ", ".join(map(signed, step["inputs"])),
             "result": signed(step["result"]),
         }
         for step in trace["steps"]
     ]
     return {
+        "words": nodes,
         "nodes": shown,
         "width": width,
         "height": max((node.y for node in shown), default=0) + BOX_HEIGHT + TOP,
-        "priors": [(node, signed(node.prior)) for node in shown if node.prior],
+        "priors": [
+            (node, signed(node.prior)) for node in shown if node.prior or node.source.startswith(EDITS)
+        ],
         "steps": steps,
     }
+
+
+def _term(text: str, words: list[dict[str, Any]], word: dict[str, Any]) -> str:
+    """The entry that gave a word its prior, or else its dictionary form."""
+    if word["relation"] == MERGED:
+        word = words[word["head"]]
+    plain = word.get("lemma") or text[word["start"] : word["end"]].lower()
+    return plain if word["source"] == "concept" else word["term"] or plain
 
 
 def decided_by(text: str, trace: dict[str, Any] | None) -> str:

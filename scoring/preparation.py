@@ -26,10 +26,12 @@ def queue_preparation(study: Study, **_: Any) -> None:
         enqueue("prepare", study, share=share, shares=settings.WORKERS)
 
 
-@step_of("prepare")
+@step_of("prepare", "Splitting reviews into clauses")
 def prepare_next(job: Job) -> bool:
     unprepared = Review.objects.filter(study=job.study, prepared=False)
     mine = unprepared.alias(share=F("pk") % job.params["shares"]).filter(share=job.params["share"])
+    if job.total is None or job.done + REVIEWS_PER_STEP > job.total:
+        job.total = job.done + mine.count()
     # The order in which coders meet them: of the stages, "coding" sorts first.
     reviews = list(mine.order_by("stage", "batch", "key")[:REVIEWS_PER_STEP])
     prepare_reviews(reviews)
@@ -39,13 +41,14 @@ def prepare_next(job: Job) -> bool:
 
 def prepare_reviews(reviews: Sequence[Review]) -> None:
     """All of one study."""
-    from scoring.language.prepare import Failed, prepare  # only workers need the language engine
+    from scoring.language.isolation import prepare_apart
+    from scoring.language.prepare import Failed  # only workers need the language engine
 
     if not reviews:
         return
     tagger = in_force(reviews[0].study).scorer.tagger
     parses, suggested = [], []
-    for review, result in zip(reviews, prepare(reviews, tagger.aspects), strict=True):
+    for review, result in zip(reviews, prepare_apart(reviews, tagger.aspects), strict=True):
         if isinstance(result, Failed):
             # It can still be coded, starting from one clause.
             whole = cut(review.text, [])

@@ -86,4 +86,4 @@ def get_scorer(name: str = DEFAULT) -> Scorer:
 
 def tagger_of(scorer: Scorer) -> Tagger:
     """A rule set has aspect cues and disorders of its own."""
-    return scorer.tagger if isinstance(scorer, RuleScorer) else Tagger()
+    return scorer.tagger if isinstance(scorer, RuleScorer) else Recipe().scorer().tagger

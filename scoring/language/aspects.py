@@ -61,6 +61,20 @@ def tag_aspects(
 
     A study's rule set may give `more_votes` (a span's place, an aspect, how many) and `treated` lemmas.
     """
+    votes = aspect_votes(tree, spans, drug, condition, sections, more_votes=more_votes, treated=treated)
+    return list(map(_winner, votes))
+
+
+def aspect_votes(
+    tree: Tree,
+    spans: Sequence[Span],
+    drug: str = "",
+    condition: str = "",
+    sections: Sequence[Section] = (),
+    *,
+    more_votes: Iterable[tuple[int, str, int]] = (),
+    treated: Iterable[str] = (),
+) -> list[Votes]:
     reader = Reader(tree, drug, condition)
     reader.treated.update(treated)
     clauses = [reader.cues(tree.within(*span)) for span in spans]
@@ -78,7 +92,7 @@ def tag_aspects(
                 share *= MID_SENTENCE if continues and step < 0 else 1
                 for aspect, leaning in leanings[index + step].items():
                     votes[index][aspect] += share * leaning
-    return list(map(_winner, votes))
+    return votes
 
 
 def _add_place_in_review(clauses: list[Cues], spans: Sequence[Span], sections: Sequence[Section]) -> None:

@@ -15,7 +15,7 @@ from scoring.signals import rules_published
 
 if TYPE_CHECKING:
     from scoring.rules.edits import Edit
-    from scoring.rules.recipes import Base, Recipe
+    from scoring.rules.recipes import Recipe
 
 LONGEST_NOTE = 2000
 
@@ -68,7 +68,7 @@ def remove_from_draft(actor: Member, edits: Iterable["Edit"]) -> None:
     add_to_draft(actor, [], replacing=edits)
 
 
-def start_from(actor: Member, base: "Base") -> None:
+def start_from(actor: Member, base: str) -> None:
     """Puts the draft's edits on another shipped rule set."""
     with _changing(actor) as draft:
         if base not in ("rules", "paper"):
@@ -77,8 +77,9 @@ def start_from(actor: Member, base: "Base") -> None:
         actor.log("rules_rebased", base=base)
 
 
-def discard_draft(actor: Member) -> None:
+def discard_draft(actor: Member, *, seen: str | None = None) -> None:
     with _changing(actor) as draft:
+        _check_seen(draft, seen)
         draft.recipe = in_force(actor.study).recipe
         actor.log("rules_draft_discarded")
 
@@ -104,12 +105,10 @@ def export_rule_set(actor: Member, number: int) -> bytes:
 
 
 def publish(actor: Member, note: str, *, seen: str | None = None) -> RuleSetVersion:
-    """`seen` is the key of the draft that the actor was shown."""
     with _changing(actor) as draft:
         if draft.recipe == in_force(actor.study).recipe:
             raise Refusal("The draft has no changes to publish.")
-        if seen not in (None, draft.recipe.key):
-            raise Conflict("The draft has changed since you opened it. Look at it again, then publish.")
+        _check_seen(draft, seen)
         return _new_version(actor, draft.recipe, note)
 
 
@@ -125,6 +124,12 @@ def roll_back(actor: Member, number: int) -> RuleSetVersion:
         draft.recipe = kept.adding(now for _, now in changes if now)
         draft.base = base
         return _new_version(actor, old.recipe, f"Rolled back to {old.name}.")
+
+
+def _check_seen(draft: Draft, seen: str | None) -> None:
+    """`seen` is the key of the draft that the actor was shown."""
+    if seen not in (None, draft.recipe.key):
+        raise Conflict("The draft has changed since you opened it. Look at it again first.")
 
 
 def _new_version(actor: Member, recipe: "Recipe", note: str) -> RuleSetVersion:

@@ -18,6 +18,7 @@ Outcome = Literal["negative", "neutral", "positive"]
 Aspect = Literal["effectiveness", "side_effects", "condition", "dosage", "cost", "overall"]
 ListUse = Literal["gaps", "general", "first"]
 
+SETTLING = 12  # votes
 LONGEST_NOTE, LONGEST_NAME, MOST_WHENS, MOST_VOTES, MOST_LISTED = 500, 100, 200, 20, 200_000
 
 
@@ -103,7 +104,7 @@ class AspectCue(Worded, frozen=True, tag="cue"):
 
     term: str
     aspect: Aspect
-    votes: int = 12
+    votes: int = SETTLING
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import msgspec
 
 DATA = files("scoring.rules") / "data"
+EDITS = "your edit"  # the name of the lexicon that users' edits make
 VADER_SCALE = 3  # its ratings run to 4, but "great" and "terrible" are near 3
 
 

@@ -14,13 +14,12 @@ from scoring.rules import notation, ruleset
 from scoring.rules.catalog import WORD_PATTERNS
 from scoring.rules.edits import Disorder, Edit, NeutralBand, Pattern, Switch, Term, Worded, WordList
 from scoring.rules.engine import RuleScorer
-from scoring.rules.lexicon import Group, Lexicon
+from scoring.rules.lexicon import EDITS, Group, Lexicon
 from scoring.rules.ruleset import RuleSet
 from scoring.rules.tagging import Tagging
 
 Base = Literal["rules", "paper"]
 
-EDITS = "your edit"  # the source that traces give
 MOST_EDITS, MOST_READINGS, MOST_LISTS = 10_000, 100_000, 5
 
 

@@ -1,26 +1,37 @@
 """Scoring text that someone types. A worker does it, since the web process never loads the parser."""
 
+import re
 import time
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
 from annotation.errors import Refusal
 from annotation.jobs.running import UNFINISHED, step_of
-from annotation.models import Job, Member, Role, Split, Stage
+from annotation.models import Job, Member, Role, Split, Stage, Study
+from scoring.refining import versions
+
+if TYPE_CHECKING:
+    from scoring.scorers import Scorer
 
 PATIENCE_SECONDS = 25  # the first try waits for the parser to load
 FEWEST_TELLING_WORDS = 6  # shorter phrases turn up in test reviews by chance
 
 
-def try_text(actor: Member, text: str, *, drug: str, condition: str, scorer: str) -> list[dict[str, Any]]:
-    """Each clause of the text, with its aspect, score and trace."""
+def try_text(
+    actor: Member, text: str, *, drug: str, condition: str, scorer: str = ""
+) -> list[dict[str, Any]]:
+    """Each clause of the text, with its aspect, score and trace.
+
+    `scorer` is "draft", a version such as "v3" or a shipped scorer: by default, the version in force.
+    """
     actor.require(Role.MANAGER)
+    _scorer(actor.study, scorer)  # to refuse an unknown one at once
     unseen = actor.study.reviews.filter(split=Split.TEST).exclude(stage=Stage.POOL)
     if len(text.split()) >= FEWEST_TELLING_WORDS and unseen.filter(text__contains=text).exists():
         raise Refusal("This text is from a test review. The scorer's answers on those stay unseen.")
-    params = {"text": text, "drug": drug, "condition": condition, "scorer": scorer}
+    params = {"text": text, "drug": drug, "condition": condition, "scorer": scorer, "study": actor.study_id}
     job = Job.objects.create(kind="try", params=params)
     try:
         deadline = time.monotonic() + PATIENCE_SECONDS
@@ -34,16 +45,30 @@ def try_text(actor: Member, text: str, *, drug: str, condition: str, scorer: str
     return job.result
 
 
-@step_of("try")
+def _scorer(study: Study, name: str) -> "Scorer":
+    from scoring.scorers import SCORERS, get_scorer
+
+    if name in SCORERS:  # and never a file, which `get_scorer` would also take
+        return get_scorer(name)
+    if numbered := re.fullmatch(r"v([0-9]{1,9})", name):
+        return versions.version(study, int(numbered[1])).scorer
+    if name not in ("", "draft"):
+        raise Refusal(f"There is no scorer called “{name}”.")
+    return (versions.draft_of(study) if name else versions.in_force(study)).scorer
+
+
+@step_of("try", "Scoring a sentence", pace="urgent")
 def score_text(job: Job) -> bool:
-    from scoring.language.prepare import Failed, prepare
-    from scoring.scorers import get_scorer
+    from scoring.language.isolation import prepare_apart
+    from scoring.language.prepare import Failed
+    from scoring.scorers import tagger_of
 
     typed = SimpleNamespace(**job.params, sections=[])
-    (prepared,) = prepare([typed])
+    scorer = _scorer(Study.objects.get(pk=typed.study), typed.scorer)
+    (prepared,) = prepare_apart([typed], tagger_of(scorer).aspects)
     if isinstance(prepared, Failed):
         raise Refusal(f"This text could not be parsed. {prepared.error}")
-    scores = get_scorer(typed.scorer).score(
+    scores = scorer.score(
         prepared.tree, prepared.clauses, drug=typed.drug, condition=typed.condition, explain=True
     )
     job.result = [
