@@ -27,7 +27,7 @@ def enter(
 ) -> Entrant:
     """Safe to repeat. A new `version` drops the answers of the old one, and is not compared until `ready`."""
     fields = {"kind": kind, "about": about, "version": version, "number": number, "questions": [*questions]}
-    entrant, _ = study.entrants.select_for_update().get_or_create(name=name, defaults=fields)
+    entrant, _ = Entrant.objects.select_for_update().get_or_create(study=study, name=name, defaults=fields)
     if entrant.kind != kind:
         raise Refusal(f"There is already a scorer called “{name}”. Choose another name.")
     if (entrant.version, entrant.questions) != (version, fields["questions"]):

@@ -49,8 +49,8 @@ class Evaluation(models.Model):
     number = models.PositiveIntegerField(null=True)  # counts the study's test evaluations
     by = models.ForeignKey(Member, models.PROTECT, related_name="+")
     scorers = models.JSONField()  # entrants' names
-    gold_ids = models.JSONField()
-    basis = models.JSONField()  # what a reader must know of that gold: see evaluation.basis
+    gold_ids = models.JSONField(null=True)  # taken when the job begins
+    basis = models.JSONField(default=dict)  # what a reader must know of that gold: see evaluation.basis
     outdated = models.BooleanField(default=False)  # gold, the scheme or a scorer has changed since
     created_at = models.DateTimeField(auto_now_add=True)
     finished = models.BooleanField(default=False)

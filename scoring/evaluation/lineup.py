@@ -1,0 +1,137 @@
+"""The scorers that a study can compare, and the answering of those that can be run at any time."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from annotation.chunks import chunks
+from annotation.clauses import Clause, span
+from annotation.errors import Refusal
+from annotation.models import Gold, Review, Split, Study
+from annotation.scheme import Scheme
+from scoring.evaluation.entrants import as_coding, enter, store_answers
+from scoring.models.evaluation import Entrant
+from scoring.preparation import REVIEWS_PER_STEP, prepare_reviews
+from scoring.refining.versions import version
+
+if TYPE_CHECKING:
+    from scoring.scorers import Scorer
+
+Kind = Entrant.Kind
+
+SHIPPED = ("rules", "paper", "vader")
+SUGGESTIONS = "suggestions"
+VERSION = re.compile(r"v(\d+)")
+LEARNED = frozenset({"linear", "neural", "svm1", "svm2"})
+ANSWERED_PER_STEP = 600
+
+
+def is_reserved(name: str) -> bool:
+    return name.lower() in {*SHIPPED, SUGGESTIONS, *LEARNED} or bool(VERSION.fullmatch(name.lower()))
+
+
+def available(study: Study) -> list[str]:
+    """In the table's order: the study's own rules, newest first, then the rest."""
+    polarity, aspect = map(study.scheme.answered_by, ("polarity", "aspect"))
+    numbers = study.rule_set_versions.order_by("-number").values_list("number", flat=True)
+    rule_sets = [*(f"v{number}" for number in numbers), *(SHIPPED if polarity else SHIPPED[:1])]
+    stored = study.entrants.filter(ready=True, kind__in=[Kind.LEARNED, Kind.UPLOADED]).order_by(
+        "kind", "name"
+    )
+    return [*(rule_sets if polarity or aspect else []), *stored.values_list("name", flat=True), SUGGESTIONS]
+
+
+def chosen(study: Study, split: str, names: Sequence[str] = ()) -> list[str]:
+    """By default, all. The test split is not for choosing among versions, so there only the newest is."""
+    offered = available(study)
+    if unknown := [name for name in names if name not in offered]:
+        raise Refusal(f"There is no scorer called “{unknown[0]}”. Choose from: {', '.join(offered)}.")
+    if names:
+        return list(dict.fromkeys(names))
+    return [
+        name for name in offered if split != Split.TEST or name == offered[0] or not VERSION.fullmatch(name)
+    ]
+
+
+def entrant_for(study: Study, name: str) -> Entrant | None:
+    """None if it has been withdrawn, or is being replaced."""
+    aspect = [question.name for question in [study.scheme.answered_by("aspect")] if question]
+    if name == SUGGESTIONS:
+        about = "The clauses and aspects that were suggested for coders"
+        return enter(study, name, kind=Kind.SUGGESTED, questions=aspect, version="", about=about)
+    if name not in SHIPPED and not VERSION.fullmatch(name):
+        return study.entrants.filter(name=name, ready=True).first()
+
+    from scoring.scorers import SCORERS  # its lexicons are slow to load, and only workers need them
+
+    polarity = [question.name for question in [study.scheme.answered_by("polarity")] if question]
+    number = None if name in SHIPPED else int(name[1:])
+    return enter(
+        study,
+        name,
+        kind=Kind.VERSION if number else Kind.SHIPPED,
+        questions=polarity + aspect * (name != "vader"),
+        version=_scorer(study, name).version,
+        about=version(study, number).note if number else SCORERS[name],
+        number=number,
+    )
+
+
+def _scorer(study: Study, name: str) -> "Scorer":
+    from scoring.scorers import get_scorer
+
+    return get_scorer(name) if name in SHIPPED else version(study, int(name[1:])).scorer
+
+
+def answer_some(entrant: Entrant, gold_ids: Sequence[int]) -> bool:
+    """Answers some of the gold that it has not yet. Returns whether there was any."""
+    if entrant.kind in (Kind.LEARNED, Kind.UPLOADED):
+        return False
+    done = set(entrant.answers.values_list("gold", flat=True))
+    for chunk in chunks((pk for pk in gold_ids if pk not in done), ANSWERED_PER_STEP):
+        golds = Gold.objects.filter(pk__in=chunk)
+        if unparsed := list(
+            Review.objects.filter(pk__in=golds.values("review"), parse=None)[:REVIEWS_PER_STEP]
+        ):
+            prepare_reviews(unparsed)  # gold that was imported can be ahead of the parser
+            return True
+        related = "review__suggestion" if entrant.kind == Kind.SUGGESTED else "review__parse"
+        if rows := list(golds.select_related(related)):  # or else they have been erased
+            codings = _codings(entrant, rows)
+            store_answers(entrant, codings, {gold.review_id: gold.pk for gold in rows})
+            return True
+    return False
+
+
+def _codings(entrant: Entrant, golds: Sequence[Gold]) -> dict[int, list[Clause]]:
+    scheme = entrant.study.scheme
+    if entrant.kind == Kind.SUGGESTED:
+        return {gold.review_id: suggested(gold.review, scheme) for gold in golds}
+    scorer = _scorer(entrant.study, entrant.name)
+    return {gold.review_id: _scored(scorer, scheme, entrant.questions, gold) for gold in golds}
+
+
+def suggested(review: Review, scheme: Scheme) -> list[Clause]:
+    """What assisted coders start from, whether or not this review's coders were."""
+    if scheme.unit == "sentence":
+        return [{"start": start, "end": end} for start, end in review.suggestion.sentences]
+    question = scheme.answered_by("aspect")
+    return [
+        {"start": clause["start"], "end": clause["end"]}
+        | ({question.name: clause.get("aspect")} if question else {})
+        for clause in review.suggestion.clauses
+    ]
+
+
+def _scored(scorer: "Scorer", scheme: Scheme, questions: list[str], gold: Gold) -> list[Clause]:
+    from scoring.scorers import tagger_of
+
+    review, spans = gold.review, list(map(span, gold.clauses))
+    if (tree := review.parse.tree()) is None:
+        return [{"start": start, "end": end} for start, end in spans]
+    coding = as_coding(scheme, spans, scorer.score(tree, spans, drug=review.drug, condition=review.condition))
+    if (aspect := scheme.answered_by("aspect")) and aspect.name in questions:
+        tagged = tagger_of(scorer).aspects(tree, spans, review.drug, review.condition, review.sections)
+        for clause, value in zip(coding, tagged, strict=True):
+            clause[aspect.name] = value
+    return coding
