@@ -68,10 +68,16 @@ LEARNERS = {
 }
 
 
-def method(name: str, options: dict[str, Any]) -> "Method":
+def require(name: str) -> Learner:
     if name not in LEARNERS:
         raise Refusal(f"There is no learner called “{name}”. Choose one of: {', '.join(LEARNERS)}.")
     if not LEARNERS[name].installed:
-        raise Refusal(f"“{name}” needs an optional extra. Install it with: pip install 'drugreviews[neural]'")
-    module, maker = LEARNERS[name].maker.split(":")
+        raise Refusal(
+            f"“{name}” needs an optional extra. In the project's folder, run: pip install '.[neural]'"
+        )
+    return LEARNERS[name]
+
+
+def method(name: str, options: dict[str, Any]) -> "Method":
+    module, maker = require(name).maker.split(":")
     return getattr(import_module(module), maker)(**options)

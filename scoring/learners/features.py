@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from scoring.language.aspects import tag_aspects
+from scoring.language.aspects import Votes, aspect_votes
 from scoring.language.cues import Reader
 from scoring.learners.weighing import Features
 from scoring.parsed import Parsed
@@ -17,7 +17,8 @@ from scoring.scorers import get_scorer
 def features(review: Parsed) -> list[Features]:
     tree, spans = review.tree, review.spans
     scores = get_scorer().score(tree, spans, drug=review.drug, condition=review.condition, explain=True)
-    aspects = tag_aspects(tree, spans, review.drug, review.condition, review.sections)
+    votes = aspect_votes(tree, spans, review.drug, review.condition, review.sections)
+    aspects = [max(each, key=each.__getitem__) for each in votes]
     reader = Reader(tree, review.drug, review.condition)
     extents = [tree.within(*span) for span in spans]
     cues = [reader.cues(words) for words in extents]
@@ -38,6 +39,8 @@ def features(review: Parsed) -> list[Features]:
             **_each("trace", _trace(score)),
             **_each("rules", [verdict, aspect, f"{aspect} {verdict}"]),
             "rules value": values[place],
+            **_shares("votes sharp", votes[place], 1),
+            **_shares("votes soft", votes[place], 2.5),
             **_each("place", _place(review, place, words)),
             **_bag("condition", review.condition.lower().split()),
         }
@@ -70,6 +73,12 @@ def _bag(kind: str, names: Iterable[str]) -> Features:
     present = dict.fromkeys(names)
     share = 1 / math.sqrt(len(present) or 1)
     return {f"{kind} {name}": share for name in present}
+
+
+def _shares(kind: str, votes: Votes, softness: float) -> Features:
+    most = max(votes.values())
+    odds = {aspect: math.exp((count - most) / softness) for aspect, count in votes.items()}
+    return {f"{kind} {aspect}": each / sum(odds.values()) for aspect, each in odds.items()}
 
 
 def _verdict(value: float) -> str:

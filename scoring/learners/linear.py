@@ -27,11 +27,11 @@ from scoring.parsed import Parsed
 SCALES = {
     "word": 0.4, "pair": 0.4, "letters": 0.3, "concept": 0.1, "cue": 0.1, "main": 0.1, "cues": 0.04,
     "trace": 0.08, "rules": 0.15, "place": 0.1, "condition": 0.05, "near": 0.1, "nearcue": 0.04,
-    "nearword": 0.1, "review": 0.2,
+    "nearword": 0.1, "review": 0.2, "votes": 0.4,
 }  # fmt: skip
 VECTOR_SCALE = 0.25
 RARER_COUNTS_MORE = frozenset({"word", "pair", "letters", "nearword"})
-FIT = 10  # scikit-learn's C
+FIT = 5  # scikit-learn's C
 
 
 class Reading(NamedTuple):
@@ -51,7 +51,12 @@ class Linear(Method):
         scale = np.array([*scales.values(), *[VECTOR_SCALE] * readings[0].vectors.shape[1]], np.float32)
         table = _table(readings, places(scales)) @ sparse.diags(scale)
         line = fit_lines(task, table, gold, _regress, portion(progress, 0.1, 1))
-        return Fit({"weights": line.weights * scale[:, None], "bias": line.bias}, {"features": list(scales)})
+        arrays = {
+            "weights": line.weights * scale[:, None],
+            "bias": line.bias,
+            "thresholds": _thresholds(gold),
+        }
+        return Fit(arrays, {"features": list(scales)})
 
     def predictor(self, task: Task, fit: Fit) -> Predictor:
         log_odds = odds(fit)
@@ -66,6 +71,12 @@ def odds(fit: Fit) -> Callable[[Sequence[Reading]], Table]:
 def _scale(name: str, share: float) -> float:
     kind = name.partition(" ")[0]
     return SCALES[kind] * (-math.log(share) / 4 if kind in RARER_COUNTS_MORE else 1)
+
+
+def _thresholds(gold: Table) -> Table:
+    """F1 is highest at a threshold of half of itself (Lipton et al., 2014), and rare labels have a low F1."""
+    rates = np.nansum(gold, axis=0) / np.maximum(1, np.count_nonzero(~np.isnan(gold), axis=0))
+    return np.clip(0.6 * rates**0.4, 0.15, 0.5)
 
 
 def _vectors(review: Parsed) -> Table:
@@ -87,4 +98,4 @@ def _table(readings: Sequence[Reading], known: dict[str, int]) -> sparse.csr_mat
 def _regress(table: Any, classes: Table) -> Line:
     from sklearn.linear_model import LogisticRegression
 
-    return solved(LogisticRegression(C=FIT, solver="newton-cg", tol=1e-4), table, classes)
+    return solved(LogisticRegression(C=FIT, solver="newton-cg", tol=1e-3), table, classes)

@@ -7,17 +7,22 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand
-from tqdm import tqdm
 
 from annotation.errors import Refusal
 from annotation.files.codings import json_lines, read_coded_rows, to_json
 from annotation.files.columns import guess_columns
 from annotation.files.reviews import Record, open_reviews, read_rows
 from scoring.analysis import Analysis
+from scoring.language.sentences import sentence_starts
+from scoring.learners.catalogue import LEARNERS
+from scoring.learners.model import Model, train
+from scoring.management.learners import add_encoder_argument, bar, options_for, read_gold, say, showing
 from scoring.scorers import DEFAULT, SCORERS, get_scorer
 
 REVIEWS_PER_PROCESS = 100  # fewer are done before another process would pay
 MOST_PROCESSES = 8
+ALONE = 0.8  # where this share of the reviews is one clause long, a model should not lean on context
+MODEL_SUFFIX = ".safetensors"
 
 
 class Command(BaseCommand):
@@ -27,47 +32,107 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("file", metavar="FILE", type=Path, help="CSV, TSV, Excel, ODS, JSON or JSON Lines")
-        add("--keep-clauses", action="store_true", help="label the file's own clauses afresh")
-        add("--scorer", metavar="NAME", default=DEFAULT, help=f"{', '.join(SCORERS)}; {DEFAULT} unless given")
-        add("--explain", action="store_true", help="add each score's trace, and the medical terms")
-        add("--text", metavar="COLUMN", action="append", help="guessed unless given; repeat it for sections")
         add("--sheet", default="", help="of a workbook; guessed unless given")
+        add("--keep-clauses", action="store_true", help="label the file's own clauses afresh")
+        names = ", ".join([*SCORERS, *LEARNERS])
+        about = f"{names}, or the file of a rule set or a saved model; {DEFAULT} unless given"
+        add("--scorer", metavar="NAME", default=DEFAULT, help=about)
+        add("--train", metavar="FILE", type=Path, help="the codings that a learned scorer learns from")
+        add_encoder_argument(parser)
+        add("--save-model", metavar=f"FILE{MODEL_SUFFIX}", type=Path, help="keep the model, for --scorer")
+        add("--explain", action="store_true", help="add each score's trace or chances, and the medical terms")
+        add("--text", metavar="COLUMN", action="append", help="guessed unless given; repeat it for sections")
 
-    def handle(self, *args: Any, file: Path, keep_clauses: bool, explain: bool, **options: Any) -> None:
+    def handle(self, *args: Any, keep_clauses: bool, explain: bool, **options: Any) -> None:
         from joblib import cpu_count  # it knows a container's quota, but is slow to import
 
-        scorer = get_scorer(options["scorer"])
-        table = open_reviews(file, options["sheet"])
+        _check_scorer(options)
+        name = Path(options["file"]).name
+        table = open_reviews(options["file"], options["sheet"])
         columns = guess_columns(table, {"text": options["text"] or ()})
-        read = partial(read_coded_rows, file_name=file.name) if keep_clauses else read_rows
+        read = partial(read_coded_rows, file_name=name) if keep_clauses else read_rows
 
         def reviews() -> Iterator[Record]:
             return (review for _, review in read(table, columns) if isinstance(review, Record))
 
         # Reading the file once beforehand gives the bar its end, and refuses a bad row before any output.
-        total = 0
+        total = single = 0
         notes: Counter[str] = Counter()
         for review in reviews():
             total += 1
             notes.update(review.notes)
             if keep_clauses and not review.clauses:
                 notes["There are no clauses to keep, so the review is split as usual"] += 1
+            single += bool(options["train"]) and _is_one_unit(review, keep_clauses)
         if not total:
-            raise Refusal(f"{file.name} holds no review text.")
-        say = partial(print, file=sys.stderr)
+            raise Refusal(f"{name} holds no review text.")
         say(columns.describe(), *table.notes)
         for note, count in notes.items():
             say(f"{note} ({count:,} of {total:,}).")
 
-        processes = max(1, min(cpu_count(), MOST_PROCESSES, total // REVIEWS_PER_PROCESS))
-        codings = Analysis(options["scorer"], keep_clauses, explain).run(reviews(), processes)
+        analysis = Analysis(_chosen(options, alone=single >= ALONE * total), keep_clauses, explain)
+        scorer = analysis.scorer
+        most = (
+            1 if isinstance(scorer, Model) and scorer.name == "neural" else MOST_PROCESSES
+        )  # it has threads
+        codings = analysis.run(reviews(), max(1, min(cpu_count(), most, total // REVIEWS_PER_PROCESS)))
         clauses = failures = 0
-        pause = 0.1 if sys.stderr.isatty() else 10  # a log file keeps every redrawing of the bar
-        for coding in tqdm(codings, total=total, unit=" reviews", mininterval=pause):
+        for coding in bar(codings, total=total, unit=" reviews"):
             sys.stdout.buffer.writelines(json_lines([to_json(coding)]))
             clauses += len(coding.clauses or [])
-            failures += sum(clause["polarity"] is None for clause in coding.clauses or [])
+            failures += sum("error" in clause["meta"] for clause in coding.clauses or [])
         sys.stdout.flush()
-        say(f"Clauses scored by {scorer.name}, with the lexicon {scorer.lexicon}: {clauses - failures:,}.")
+        using = f"with the lexicon {scorer.lexicon}" if scorer.lexicon else f"version {scorer.version}"
+        say(f"Clauses scored by {scorer.name}, {using}: {clauses - failures:,}.")
         if failures:
             say(f"Clauses that failed: {failures:,}. They have no polarity, and the cause is in their meta.")
+
+
+def _is_one_unit(review: Record, keep_clauses: bool) -> bool:
+    kept = review.clauses if keep_clauses else None
+    return len(kept or [*sentence_starts(review.text, 0, len(review.text))]) == 1
+
+
+def _check_scorer(options: dict[str, Any]) -> None:
+    """Before any slow work."""
+    name, gold, target = options["scorer"], options["train"], options["save_model"]
+    learns = name in LEARNERS and LEARNERS[name].needs_gold
+    options_for([name], options["encoder"])
+    if name not in LEARNERS and not name.endswith(MODEL_SUFFIX):
+        if name not in SCORERS and not Path(name).is_file():
+            names = ", ".join([*SCORERS, *LEARNERS])
+            raise Refusal(f"There is no scorer called “{name}”. Choose one of: {names}, or give a file.")
+        get_scorer(name)
+    if learns and not gold:
+        raise Refusal(f"“{name}” learns from gold. Give it a file of codings with --train FILE.")
+    if gold and not learns:
+        say(f"“{name}” learns nothing here, so {gold.name} is not read. Try --scorer linear.")
+    if target and not learns:
+        raise Refusal("Only a scorer that learns from --train has a model to save.")
+    if target and (target.suffix != MODEL_SUFFIX or not target.parent.is_dir()):
+        raise Refusal(f"--save-model needs a name that ends in {MODEL_SUFFIX}, in a folder that exists.")
+
+
+def _chosen(options: dict[str, Any], alone: bool) -> str | Model:
+    name = options["scorer"]
+    if name.endswith(MODEL_SUFFIX):
+        return Model.from_bytes(Path(name).read_bytes())
+    if name not in LEARNERS:
+        return name
+    if not LEARNERS[name].needs_gold:
+        return train(name, [])
+    if alone:
+        say("These texts are single clauses or sentences, so the model learns from each clause alone.")
+    gold = read_gold(options["train"], alone)
+    with showing(f"Training {name}") as progress:
+        model = train(name, gold, None, progress, **options_for([name], options["encoder"])[name])
+    say(f"Learned: {', '.join(asked.name for asked in model.task.questions)}.")
+    for reason in model.task.skipped.values():
+        say(f"Not learned: {reason}")
+    if tables := model.fit.facts.get("coefficients"):
+        from scoring.learners.printing import coefficients  # SciPy's statistics are slow to import
+
+        say(*coefficients(tables), "", sep="\n")
+    if options["save_model"]:
+        options["save_model"].write_bytes(model.to_bytes())
+    return model

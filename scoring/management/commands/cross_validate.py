@@ -1,0 +1,56 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from django.core.management import BaseCommand
+
+from annotation.errors import Refusal
+from scoring.learners.catalogue import LEARNERS
+from scoring.management.learners import add_encoder_argument, options_for, read_gold, say, showing
+from scoring.scorers import SCORERS, get_scorer
+
+NA_KYAING = ["svm1", "svm2", "paper"]
+
+
+class Command(BaseCommand):
+    help = "Compares scorers on a file of gold, by cross-validation and a t-test."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add = parser.add_argument
+        add("file", metavar="FILE", type=Path, help="gold, as `export` writes it")
+        names = ", ".join([*SCORERS, *LEARNERS])
+        about = f"{names}, or a rule-set file; repeat it; {', '.join(NA_KYAING)} unless given"
+        add("--scorer", metavar="NAME", action="append", help=about)
+        add("--folds", metavar="N", type=int, default=10, help="10 unless given")
+        add_encoder_argument(parser)
+        add("--json", action="store_true", help="also gives intervals and each fold's figure")
+
+    def handle(self, *args: Any, file: Path, folds: int, **options: Any) -> None:
+        from scoring.learners.printing import comparison  # SciPy's statistics are slow to import
+        from scoring.learners.protocol import cross_validate, t_tests
+
+        if folds < 2:
+            raise Refusal("Cross-validation needs at least 2 folds.")
+        scorers = options_for(options["scorer"] or NA_KYAING, options["encoder"])
+        for name in scorers.keys() - LEARNERS.keys():
+            get_scorer(name)  # refuses an unknown one before any slow work
+        gold, results = read_gold(file), []
+        for name, settings in scorers.items():
+            with showing(name) as progress:
+                found = cross_validate(name, gold, folds, progress, **settings)
+            if not found:
+                say(f"“{name}” answers none of the questions in {file.name}.")
+            results += found
+        if options["json"]:
+            tests = [
+                {"question": first.question, "scorers": [first.scorer, second.scorer], **test._asdict()}
+                for first, second, test in t_tests(results)
+            ]
+            self.stdout.write(
+                msgspec.json.encode({"folds": folds, "results": results, "tests": tests}).decode()
+            )
+        else:
+            self.stdout.write(f"{folds}-fold cross-validation, grouped by review; t-tests paired by fold.")
+            self.stdout.write("\n".join(comparison(results)))

@@ -1,0 +1,62 @@
+"""What the commands that train models share."""
+
+import sys
+from argparse import ArgumentParser
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from annotation.errors import Refusal
+from annotation.files.codings import read_codings
+from scoring.learners import catalogue
+from scoring.learners.gold_files import parsed_gold
+from scoring.learners.method import Progress
+from scoring.parsed import Parsed
+
+
+def say(*words: object, sep: str = " ") -> None:
+    print(*words, sep=sep, file=sys.stderr)
+
+
+def bar(items: Any = None, **options: Any) -> tqdm:
+    pause = 0.1 if sys.stderr.isatty() else 10  # a log file keeps every redrawing of the bar
+    return tqdm(items, mininterval=pause, **options)
+
+
+@contextmanager
+def showing(title: str) -> Iterator[Progress]:
+    """The bar appears only if the work is slow, so that a refusal stays one line."""
+    layout = "{l_bar}{bar}| {elapsed}<{remaining}"
+    with bar(total=1000, desc=title, bar_format=layout, delay=2, smoothing=0) as shown:
+        yield lambda share: shown.update(round(1000 * share) - shown.n)
+
+
+def add_encoder_argument(parser: ArgumentParser) -> None:
+    about = f"for neural: a model on the Hugging Face hub, or a folder; {catalogue.ENCODER} unless given"
+    parser.add_argument("--encoder", metavar="NAME", help=about)
+
+
+def options_for(scorers: Sequence[str], encoder: str | None) -> dict[str, dict[str, Any]]:
+    """Each scorer's options. Refuses a learner that is not installed."""
+    if encoder and "neural" not in scorers:
+        raise Refusal("--encoder goes with --scorer neural.")
+    for name in catalogue.LEARNERS.keys() & scorers:
+        catalogue.require(name)
+    return {name: {"encoder": encoder or catalogue.ENCODER} if name == "neural" else {} for name in scorers}
+
+
+def read_gold(path: Path, alone: bool = False) -> list[Parsed]:
+    try:
+        codings = list(read_codings(path))
+    except Refusal as fault:
+        raise Refusal(f"In {path.name}: {fault}") from None
+    gold = parsed_gold(codings, alone)
+    used, clauses = len({review.id for review in gold}), sum(len(review.clauses) for review in gold)
+    left_out = (
+        f" Left out, with no labels or no parse: {len(codings) - used:,}." if used < len(codings) else ""
+    )
+    say(f"Gold in {path.name}: {clauses:,} clauses of {used:,} reviews.{left_out}")
+    return gold
