@@ -10,6 +10,7 @@ from annotation.errors import Refusal
 from annotation.models import Gold, Review, Split, Study
 from annotation.scheme import Scheme
 from scoring.evaluation.entrants import as_coding, enter, store_answers
+from scoring.learners.catalogue import LEARNERS
 from scoring.models.evaluation import Entrant
 from scoring.preparation import REVIEWS_PER_STEP, prepare_reviews
 from scoring.refining.versions import version
@@ -22,12 +23,11 @@ Kind = Entrant.Kind
 SHIPPED = ("rules", "paper", "vader")
 SUGGESTIONS = "suggestions"
 VERSION = re.compile(r"v(\d+)")
-LEARNED = frozenset({"linear", "neural", "svm1", "svm2"})
 ANSWERED_PER_STEP = 600
 
 
 def is_reserved(name: str) -> bool:
-    return name.lower() in {*SHIPPED, SUGGESTIONS, *LEARNED} or bool(VERSION.fullmatch(name.lower()))
+    return name.lower() in {*SHIPPED, SUGGESTIONS, *LEARNERS} or bool(VERSION.fullmatch(name.lower()))
 
 
 def available(study: Study) -> list[str]:
