@@ -28,7 +28,8 @@ class Synset(NamedTuple):
     """Words that share a meaning."""
 
     part: str  # of speech: a, n, r or v
-    prior: float
+    good: float
+    bad: float
     senses: tuple[tuple[str, int], ...]  # each word, and this meaning's rank among its meanings
 
 
@@ -86,16 +87,16 @@ def _mpqa(text: str) -> dict[str, float]:
 def _synsets(text: str) -> Iterator[Synset]:
     for part, good, bad, words in SYNSET.findall(text):
         senses = tuple((word.lower().replace("_", " "), int(rank)) for word, rank in SENSE.findall(words))
-        yield Synset(part, float(good) - float(bad), senses)
+        yield Synset(part, float(good), float(bad), senses)
 
 
 def _sentiwordnet(synsets: list[Synset]) -> dict[str, float]:
     """For each single word, the mean over its meanings, of which the nth counts 1/n."""
     meanings = defaultdict(list)
-    for part, prior, senses in synsets:
+    for part, good, bad, senses in synsets:
         for word, rank in senses:
             if word.isalpha():
-                meanings[f"{word}/{part}"].append((prior, 1 / rank))
+                meanings[f"{word}/{part}"].append((good - bad, 1 / rank))
     means = {word: round(fmean(*zip(*each, strict=True)), 2) for word, each in meanings.items()}
     return {word: prior for word, prior in means.items() if prior}
 
