@@ -2,7 +2,12 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
-WITH_JOB_STEPS = ["annotation.gold.study_settings", "annotation.imports.jobs", "annotation.studies.deleting"]
+WITH_JOB_STEPS = [
+    "annotation.gold.study_settings",
+    "annotation.imports.jobs",
+    "annotation.keeping",
+    "annotation.studies.deleting",
+]
 
 
 class AnnotationConfig(AppConfig):

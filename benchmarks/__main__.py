@@ -16,6 +16,7 @@ NAMES = [
     "learned",
     "load",
     "managing",
+    "neural",
     "refine",
     "scoring",
 ]

@@ -51,7 +51,7 @@ def fill(size: int) -> None:
     for coder, polarity in zip(coders, ("positive", "negative"), strict=True):
         for chunk in chunks(done):
             record([_coding(coder, suggestion, polarity) for suggestion in chunk])
-    people = [{"id": coder.pk, "cookies": _cookies(coder)} for coder in coders]
+    people = [{"id": coder.pk, "cookies": cookies_of(coder)} for coder in coders]
     print(
         json.dumps(
             {"path": reverse("code", args=[study.pk]), "scheme": study.scheme_version.pk, "coders": people}
@@ -81,7 +81,7 @@ def _coding(coder: Member, suggestion: Suggestion, polarity: str) -> Coding:
     )
 
 
-def _cookies(coder: Member) -> dict[str, str]:
+def cookies_of(coder: Member) -> dict[str, str]:
     assert coder.user
     client = Client()
     client.force_login(coder.user)

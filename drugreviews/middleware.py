@@ -1,17 +1,12 @@
-import logging
 from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
 from annotation.errors import Refusal
-from annotation.outages import outage
-
-log = logging.getLogger(__name__)
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -47,12 +42,6 @@ class LoginRequired(LoginRequiredMiddleware):
 
 class Refusals(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if reason := outage(exception):
-            log.error("%s (%s)", reason, type(exception).__name__)
-            if from_script(request):
-                return JsonResponse({"error": reason}, status=503)
-            # Without the request, the page needs no database.
-            return HttpResponse(render_to_string("refusal.html", {"reason": reason}), status=503)
         if not isinstance(exception, Refusal):
             return None
         if from_script(request):

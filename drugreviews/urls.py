@@ -21,8 +21,8 @@ urlpatterns = [
     path("studies/<int:study_id>/", overview.overview, name="study"),
     path("studies/deleted/<int:study_id>/restore/", studies.restore, name="restore_study"),
     path("studies/<int:study_id>/settings/delete/", studies.delete, name="delete_study"),
-    path("studies/<int:study_id>/headline/", overview.agreement_headline, name="agreement_headline"),
     path("studies/<int:study_id>/retry/", overview.retry_jobs, name="retry_jobs"),
     path("studies/<int:study_id>/", include("annotation.urls")),
     path("studies/<int:study_id>/", include("scoring.urls")),
 ]
+handler500 = views.server_error

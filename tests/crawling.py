@@ -3,7 +3,7 @@ import re
 
 from django.urls import resolve
 
-LINK = re.compile(r'<a [^>]*href="(/[^"#]*)')
+LINK = re.compile(r'(?:<a [^>]*href|hx-get)="(/[^"#]*)')
 
 
 def crawl(client, study):

@@ -29,7 +29,7 @@ def report(request: HttpRequest, member: Member, suffix: str) -> HttpResponse:
 @study_view(Role.MANAGER)
 def matrix(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
-    question = chosen_question(request, study)
+    question = chosen_question(request.GET, study)
     lines = raw_matrix(member, Sample(study), question, numbered="numbered" in request.GET)
     return _attachment(study, f"{study.scheme.questions[question].name} matrix", "csv", lines)
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from annotation.agreement.sample import Facts, Sample
 from annotation.alignment import align
-from annotation.clauses import Clause
+from annotation.clauses import Clause, span
 from annotation.models import Member
 from annotation.stats.comparison import Comparison
+from annotation.stats.resampling import Integers
 
 CONTEXT = 120  # characters on each side
 
@@ -35,21 +36,26 @@ class Passage(NamedTuple):
         return text if len(text) <= CONTEXT else text[:CONTEXT].rpartition(" ")[0] + " …"
 
 
-def labelled(viewer: Member, sample: Sample, comparison: Comparison, units: Sequence[int]) -> list[Passage]:
-    """These clauses of the comparison, each with the labels of those who have it."""
-    clauses = comparison.clauses
-    entries = [np.flatnonzero(comparison.unit == unit) for unit in units]
-    ids = [int(comparison.ids[clauses.review[each[0]]]) for each in entries]
-    sample.show_to(viewer, ids)
+def places(comparison: Comparison, units: Integers) -> list[list[int]]:
+    """The review, start and end of each of these clauses of the comparison."""
+    entry = np.zeros(comparison.unit.max(initial=0) + 1, int)
+    entry[comparison.unit] = np.arange(len(comparison.unit))
+    clauses, at = comparison.clauses, entry[units]
+    return np.column_stack([comparison.ids[clauses.review[at]], clauses.start[at], clauses.end[at]]).tolist()
+
+
+def labelled(viewer: Member, places: Sequence[Sequence[int]], pair: Sequence[int]) -> list[Passage]:
+    """These clauses, each with the labels of those who have it, or of those of a pair of members."""
+    sample = _shown(viewer, [id for id, _, _ in places])
     passages = []
-    for id, each in zip(ids, entries, strict=True):
-        start, end = int(clauses.start[each[0]]), int(clauses.end[each[0]])
+    for id, start, end in places:
+        if id not in sample.reviews:
+            continue
         versions = [
-            (
-                sample.coders[coder],
-                [clause for clause in sample.codings(id)[coder] if clause["start"] == start],
-            )
-            for coder in clauses.coder[each].tolist()
+            (sample.coders[coder], [clause])
+            for coder, clauses in sorted(sample.codings(id).items())
+            for clause in clauses
+            if span(clause) == (start, end) and (not pair or sample.coders[coder].pk in pair)
         ]
         passages.append(Passage(sample.reviews[id], start, end, versions))
     return passages
@@ -61,11 +67,11 @@ def reviews_split_differently(comparison: Comparison) -> list[int]:
     return comparison.ids[np.unique(review[apart])].tolist()
 
 
-def split_differently(viewer: Member, sample: Sample, ids: Sequence[int]) -> list[Passage]:
+def split_differently(viewer: Member, ids: Sequence[int]) -> list[Passage]:
     """The stretches of these reviews that are not one clause for everyone."""
-    sample.show_to(viewer, ids)
+    sample = _shown(viewer, ids)
     passages = []
-    for id in ids:
+    for id in sample.reviews:
         codings = sample.codings(id)
         coders = [sample.coders[coder] for coder in codings]
         passages += [
@@ -79,3 +85,10 @@ def split_differently(viewer: Member, sample: Sample, ids: Sequence[int]) -> lis
             if not segment.same_span
         ]
     return passages
+
+
+def _shown(viewer: Member, ids: Sequence[int]) -> Sample:
+    """Any that have been erased since they were listed are not in it."""
+    sample = Sample(viewer.study, ids)
+    sample.show_to(viewer, sample.reviews)
+    return sample

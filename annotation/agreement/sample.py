@@ -1,7 +1,7 @@
 """The codings of a study that count toward agreement."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import cached_property, wraps
 from typing import NamedTuple, TypeVar
 
@@ -56,30 +56,29 @@ def kept_until_changed(figures: Callable[[Study], Result]) -> Callable[[Study], 
 class Sample:
     """Coders are numbered by their place in `coders`."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, only: Collection[int] | None = None) -> None:
         self.study = study
         self.coders: list[Member] = sorted(
             study.members.all(), key=lambda each: (each.name.casefold(), each.pk)
         )
         self.batches = {batch.pk: batch for batch in study.batches.order_by("pk")}
         complete = study.reviews.filter(completed_at__isnull=False).order_by("key")
+        work = counted(study)
+        if only is not None:
+            complete, work = complete.filter(pk__in=only), work.filter(review__in=only)
         self.reviews = {row[0]: Facts(*row) for row in complete.values_list(*Facts._fields)}
         self._json: dict[int, dict[int, str]] = {id: {} for id in self.reviews}  # by review and coder
         self.versions: dict[int, set[int]] = defaultdict(set)  # of the codebook, for each review
 
         number = {coder.pk: number for number, coder in enumerate(self.coders)}
         came_late = Q(coder__kind=Member.Kind.PERSON, independent__created_at__gt=F("review__completed_at"))
-        rows = (
-            counted(study)
-            .annotate(late=ExpressionWrapper(came_late, BooleanField()))
-            .values_list(
-                "independent",
-                "review",
-                "coder",
-                _as_text("independent__clauses"),
-                "independent__scheme_version__number",
-                "late",
-            )
+        rows = work.annotate(late=ExpressionWrapper(came_late, BooleanField())).values_list(
+            "independent",
+            "review",
+            "coder",
+            _as_text("independent__clauses"),
+            "independent__scheme_version__number",
+            "late",
         )
         for _, review, coder, clauses, version, late in sorted(rows):  # in order of arrival
             if review not in self.reviews or coder not in number:  # people work on while these queries run

@@ -1,12 +1,15 @@
 """How often the machine's suggestions match gold, whether or not its coders were shown them."""
 
+from functools import partial
 from typing import NamedTuple
 
 from django.db.models import Q
+from django.template.loader import render_to_string
 from msgspec.structs import replace
 
 from annotation import presets
 from annotation.clauses import Clause
+from annotation.keeping import Kept, Query
 from annotation.models import Batch, Gold, Split, Stage, Study
 from annotation.scheme import Question
 from annotation.stats.comparison import CodedReview, Comparison
@@ -27,6 +30,15 @@ class Accuracy(NamedTuple):
     awaiting: int  # coded, but not yet gold: the hard ones, which the figures lack
     boundaries: dict[str, Estimate]
     aspects: Estimate | None  # on the clauses that are split alike
+
+
+def _unprepared(study: Study) -> int:
+    return study.reviews.filter(prepared=False, stage=Stage.GOLD).count()
+
+
+@partial(Kept, also=_unprepared)
+def table(study: Study, query: Query) -> str:
+    return render_to_string("dashboard/suggestions.html", {"rows": accuracy(study)})
 
 
 def accuracy(study: Study) -> list[Accuracy]:

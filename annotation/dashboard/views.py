@@ -9,7 +9,7 @@ from annotation.batches import sharing
 from annotation.batches.standing import with_progress
 from annotation.dashboard.coders import coders
 from annotation.dashboard.pace import pace
-from annotation.dashboard.suggestions import accuracy
+from annotation.dashboard.suggestions import table
 from annotation.models import Assignment, Member, Role
 from annotation.pages import study_view
 from annotation.studies.progress import progress
@@ -59,7 +59,7 @@ def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
 @study_view(Role.MANAGER)
 def suggestions(request: HttpRequest, member: Member) -> HttpResponse:
     """Fetched apart from the dashboard, since it reads all the gold."""
-    return render(request, "dashboard/suggestions.html", {"rows": accuracy(member.study)})
+    return render(request, "parts/kept_fragment.html", {"latest": table.latest(member.study, {})})
 
 
 @study_view(Role.MANAGER)

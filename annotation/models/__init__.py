@@ -1,5 +1,6 @@
 from annotation.models.codings import Assignment, Coding, Exposure, Suggestion
 from annotation.models.erasures import Erasure
+from annotation.models.figures import KeptFigures
 from annotation.models.gold import Dispute, Example, Gold, Reopening
 from annotation.models.imports import Import, SkippedRow
 from annotation.models.jobs import Job
@@ -21,6 +22,7 @@ __all__ = [
     "Import",
     "Invitation",
     "Job",
+    "KeptFigures",
     "Mark",
     "Member",
     "Policy",

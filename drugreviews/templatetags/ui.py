@@ -6,6 +6,7 @@ from django import template
 from django.templatetags.static import static
 from django.utils.html import format_html
 
+from annotation.counting import counted
 from annotation.scheme import Label, Scheme
 
 register = template.Library()
@@ -44,8 +45,4 @@ def percent(share: float | None, decimals: int = 0) -> str:
     return "–" if share is None else f"{share:.{decimals}%}"
 
 
-@register.filter
-def counted(number: int, noun: str) -> str:
-    """`1200|counted:"review"` is “1,200 reviews”. An irregular noun gives both forms: "batch,batches"."""
-    one, _, many = noun.partition(",")
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+register.filter(counted)

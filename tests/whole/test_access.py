@@ -25,7 +25,7 @@ LEAST_ROLE = {
     "my-codings/": Role.CODER,
     "codebook/": Role.CODER,
     "codebook/edit/": Role.MANAGER,
-    **dict.fromkeys(["adjudication/", "agreement/", "headline/"], Role.ADJUDICATOR),
+    **dict.fromkeys(["adjudication/", "agreement/"], Role.ADJUDICATOR),
     **dict.fromkeys(["people/", "import/", "reviews/", "batches/", "training/", "dashboard/"], Role.MANAGER),
     **dict.fromkeys(
         ["settings/", "export/", "releases/", "scorer/", "retry/", "jobs/", "audit-log/"], Role.MANAGER
