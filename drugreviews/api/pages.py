@@ -27,7 +27,7 @@ def my_tokens(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             secret, form = tokens.issue(user, form.cleaned_data["name"]), TokenForm()
-    context = {"form": form, "secret": secret, "tokens": user.tokens.order_by("-pk")}
+    context = {"form": form, "secret": secret, "own_tokens": user.tokens.order_by("-pk")}
     return render(request, "api/tokens.html", context | {"site": site_address(request)})
 
 

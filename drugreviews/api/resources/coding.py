@@ -1,9 +1,10 @@
 """A task is one review in one coder's hands. It holds just what the editor is sent."""
 
 from typing import Annotated, Any
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 import msgspec
+from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from msgspec import Meta
@@ -51,9 +52,6 @@ class NewCoding(Sent):
         Annotated[Id, Meta(description="The version that you followed. By default, the newest.")] | None
     ) = None
     seconds: Seconds | None = None
-    submission: Annotated[UUID, Meta(description="With this, even a late resend is one coding.")] | None = (
-        None
-    )
 
 
 class NewSkip(Sent):
@@ -91,6 +89,7 @@ def list_tasks(request: Request, member: Member, query: Paged) -> Page[Task]:
 
 
 @operation(Role.CODER)
+@transaction.atomic
 def submit(member: Member, task_id: int, body: NewCoding) -> Receipt:
     """Submit or revise your coding.
 
@@ -101,12 +100,13 @@ def submit(member: Member, task_id: int, body: NewCoding) -> Receipt:
         revision=body.revision,
         seconds=body.seconds,
         clauses=body.clauses,
-        submission=body.submission or uuid4(),
+        submission=uuid4(),
     )
     return filled(Receipt, actions.submit(member, _own(member, task_id), work))
 
 
 @operation(Role.CODER)
+@transaction.atomic
 def skip(member: Member, task_id: int, body: NewSkip) -> Receipt:
     """Pass a review on to another coder."""
     work = actions.Skip(**_context(member), revision=0, seconds=None, reason=body.reason)
