@@ -1,6 +1,6 @@
 """Agreement of codings files, with no study."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from annotation.agreement.spelling import Spellings, infer_question, number_coders
@@ -23,9 +23,15 @@ class CodingsFiles:
 
     def read(self, path: Path, table: Table) -> None:
         rows = read_coded_rows(table, guess_columns(table), path.name)
-        records = [read for _, read in rows if isinstance(read, Record) and read.clauses]
+        found = [read for _, read in rows if isinstance(read, Record)]
+        records = [record for record in found if record.clauses]
+        reasons = Counter(record.uncoded for record in found if record.uncoded)
+        left_out = [f"Left out {count:,}: {why[0].lower()}{why[1:]}." for why, count in reasons.items()]
         if not records:
-            raise Refusal("No review in it has clauses.")
+            raise Refusal(" ".join(["No review in it has clauses.", *left_out]))
+        changes = Counter(note for record in records for note in record.notes) if table.foreign else {}
+        self.notes += [f"{path}: {note}" for note in left_out]
+        self.notes += [f"{path}: {note} ({count:,})." for note, count in changes.items()]
         for record in records:
             record.place, record.coder = f"{path}: {record.place}", self._coder_of[record.coder]
         self._records += records

@@ -1,7 +1,7 @@
 """Codings as a spreadsheet holds them: a row for each clause, and a column for each question."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,6 @@ import msgspec
 
 from annotation.errors import Refusal
 from annotation.files import names
-from annotation.files.delimited import csv_lines
 from annotation.files.names import find, plain
 from annotation.files.rows import Row, Table
 
@@ -24,35 +23,6 @@ IDENTITY = (names.ID, names.DRUG, names.CONDITION)
 OF_THE_CLAUSE = ("start", "end", "clause", "meta")
 ANSWER = "answer."  # goes before a question whose name is taken, such as "condition"
 OFFSET = re.compile(r"\s*(\d{1,9})(?:\.0)?\s*")
-
-
-def clause_csv(lines: Iterable[Line], keys: Sequence[str], questions: Sequence[str]) -> Iterator[bytes]:
-    """Each clause, with those `keys` of its line. If they include the text, its words are beside it."""
-    first = [key for key in keys if key not in ("text", "sections") and not key.startswith(names.EXTRA)]
-    last = [key for key in keys if key not in first]
-    words = ["clause"] if "text" in keys else []
-    taken = OF_THE_REVIEW.union(OF_THE_CLAUSE)
-    headings = [
-        ANSWER + name if plain(name) in taken or name.startswith((ANSWER, names.EXTRA)) else name
-        for name in questions
-    ]
-
-    def rows() -> Iterator[list[Any]]:
-        for line in lines:
-            before, after = cells_of(line, first), cells_of(line, last)
-            for clause in line["clauses"]:
-                start, end = clause["start"], clause["end"]
-                quoted = [line["text"][start:end]] if words else []
-                yield [*before, start, end, *quoted, *map(clause.get, [*questions, "meta"]), *after]
-
-    return csv_lines([*first, "start", "end", *words, *headings, "meta", *last], rows())
-
-
-def cells_of(line: Line, keys: Iterable[str]) -> list[Any]:
-    return [
-        line["extra"].get(key.removeprefix(names.EXTRA)) if key.startswith(names.EXTRA) else line.get(key)
-        for key in keys
-    ]
 
 
 def one_row_per_coding(table: Table) -> Table:

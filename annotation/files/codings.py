@@ -1,6 +1,6 @@
 """The codings format: one review by one author, as a line of JSON or as a row for each clause."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import msgspec
@@ -11,25 +11,40 @@ from annotation.files.clause_rows import Line, parse_offset
 from annotation.files.columns import Columns, guess_columns
 from annotation.files.reviews import Record, open_reviews, read_rows
 from annotation.files.rows import Row, Table, as_text
+from annotation.files.spans import Treatment, Unusable, tiled
 
 ENCODER = msgspec.json.Encoder()
 
 
 def read_codings(path: Path) -> Iterator[Record]:
     """Every review that is not blank. Its clauses tile its text, or are None if the line has none."""
-    table = open_reviews(path)
+    table = open_reviews(path, coded=True)
     for _, read in read_coded_rows(table, guess_columns(table), path.name):
         if isinstance(read, Record):
             yield read
 
 
-def read_coded_rows(table: Table, columns: Columns, file_name: str) -> Iterator[tuple[Row, Record | str]]:
+def read_coded_rows(
+    table: Table,
+    columns: Columns,
+    file_name: str = "",
+    *,
+    treatment: Treatment | None = None,
+    relabel: Callable[[list[Clause]], list[Clause]] = list,
+) -> Iterator[tuple[Row, Record | str]]:
+    """Our own format must tile its texts, unless a `treatment` is given. Spans from elsewhere are made to."""
+    treatment = treatment or (Treatment() if table.foreign else None)
     for row, read in read_rows(table, columns):
         if isinstance(read, Record):
-            read.coder = read.coder or Path(file_name).stem
+            read.coder = read.coder or table.author or Path(file_name).stem
             try:
-                clauses = [_stored(clause, read.text) for clause in read.clauses or []]
-                read.clauses = tidy(read.text, clauses) if clauses else None
+                clauses = relabel([_stored(clause, read.text) for clause in read.clauses or []])
+                if read.clauses and treatment:
+                    clauses, notes = tiled(read.text, clauses, treatment)
+                    read.notes += notes
+                read.clauses = tidy(read.text, clauses) if read.clauses else None
+            except Unusable as fault:
+                read.clauses, read.uncoded = None, str(fault)
             except Refusal as fault:
                 raise Refusal(f"{row.place}: {fault}") from None
         yield row, read

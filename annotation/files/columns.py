@@ -10,21 +10,12 @@ import msgspec
 from annotation.errors import Refusal
 from annotation.files import names
 from annotation.files.names import find, plain
-from annotation.files.ratings import USUAL_SCALES, parse_rating
 from annotation.files.rows import Table
+from annotation.files.scales import guess_scales
 
 ROLES = {"id": names.ID, "drug": names.DRUG, "condition": names.CONDITION, "rating": names.RATING}
 SAMPLE_ROWS = 200
 WORD = re.compile(r"[^\W\d_]{2,}")
-SCALE_IN_NAME = re.compile(r"(?:[01]\s*(?:-|–|to)\s*|of\s*|/\s*)([1-9]\d{0,2})\b")
-
-# A slice of a site's reviews may hold no high rating, so its scale goes by the site's columns.
-SITE_SCALES = {
-    "Drugs.com": ({"drugname", "review", "rating", "usefulcount"}, 10),
-    "Druglib": ({"urldrugname", "rating"}, 10),
-    "WebMD": ({"easeofuse", "effectiveness", "satisfaction"}, 5),
-    "AskaPatient": ({"reason", "sideeffects", "comments", "rating"}, 5),
-}
 
 
 class Columns(msgspec.Struct, frozen=True):
@@ -36,6 +27,7 @@ class Columns(msgspec.Struct, frozen=True):
     condition: str | None = None
     rating: str | None = None
     rating_scale: int | None = None  # the best rating possible
+    scales: dict[str, int] = {}  # in its place, by source, where the file mixes them
 
     @property
     def used(self) -> list[str]:
@@ -45,6 +37,10 @@ class Columns(msgspec.Struct, frozen=True):
         text = " + ".join(f"“{name}”" for name in self.text)
         roles = [f"{role} from “{name}”" for role in ROLES if (name := getattr(self, role))]
         scale = f", out of {self.rating_scale}" if self.rating and self.rating_scale else ""
+        if self.scales:
+            scale = ", " + ", ".join(
+                f"out of {top} for “{name}”" for name, top in islice(self.scales.items(), 9)
+            )
         return f"{'; '.join([f'Text from {text}', *roles])}{scale}."
 
     def check(self, table: Table) -> None:
@@ -75,8 +71,13 @@ def guess_columns(table: Table, chosen: Mapping[str, Any] = {}) -> Columns:
     text = text or _text_columns(
         {name: cells for name, cells in samples.items() if name not in roles.values()}
     )
-    scale = chosen.get("rating_scale") or _guess_scale(table, text, roles["rating"])
-    return Columns(text, **roles, rating_scale=scale)
+    if chosen.get("rating_scale") is not None or not roles["rating"]:
+        return Columns(text, **roles, rating_scale=chosen.get("rating_scale"))
+    guessed = guess_scales(table, text, roles["rating"], roles["id"])
+    scales = {source: top for source, top in guessed.items() if top}
+    if len(set(scales.values())) > 1:
+        return Columns(text, **roles, rating_scale=None, scales=scales)
+    return Columns(text, **roles, rating_scale=max(scales.values(), default=None), scales={})
 
 
 def _spelt(table: Table, name: str) -> str | None:
@@ -84,24 +85,6 @@ def _spelt(table: Table, name: str) -> str | None:
     if not name:
         return None
     return name if name in table.columns else find(table.columns, plain(name)) or name
-
-
-def _guess_scale(table: Table, text: tuple[str, ...], rating: str | None) -> int | None:
-    if not rating:
-        return None
-    if stated := SCALE_IN_NAME.search(rating):
-        return int(stated[1])
-    spelt = {plain(column) for column in table.columns}
-    if "ratingscale" in spelt:  # each row has its own
-        return None
-    for signature, scale in SITE_SCALES.values():
-        if signature <= spelt:
-            return scale
-    # Every review counts, since the file may be sorted by rating. A row of totals, or a stray 99, does not.
-    ratings = (parse_rating(row.text(rating)) for row in table if any(map(row.text, text)))
-    values = sorted(parsed[0] for parsed in ratings if parsed)
-    high = values[len(values) * 99 // 100] if values else 0
-    return next((scale for scale in USUAL_SCALES if high <= scale), None)
 
 
 def _index_column(samples: dict[str, list[str]]) -> str | None:

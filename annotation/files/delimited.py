@@ -5,16 +5,15 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from pathlib import Path
 
 from annotation.errors import Refusal
 from annotation.files import limits
 from annotation.files.header import HEAD_ROWS, Header, find_header, to_row
 from annotation.files.rows import Row, Table, as_text
+from annotation.files.sources import Source
 
 ONE_COLUMN = "\x1f"  # a separator that no text holds
 SEPARATORS = ONE_COLUMN + ",\t;|"
-HEAD_CHARACTERS = 200_000
 
 # A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. Guarding
 # cells that already have one as well lets the reader undo it exactly.
@@ -23,17 +22,19 @@ NEEDS_GUARD = re.compile(r"'*[=+\-@\t\r]")
 csv.field_size_limit(limits.CELL_CHARACTERS)
 
 
-def open_delimited(path: Path, encoding: str) -> Table:
-    with path.open(encoding=encoding, newline="", errors="replace") as file:
-        head = file.read(HEAD_CHARACTERS)
+def sniff(head: str) -> tuple[str, Header]:
+    """The separator, and the header that it gives."""
     # Prose is full of commas and quotes, which mislead a sniffer. The header does not mislead.
     headers = {separator: header for separator in SEPARATORS if (header := _header(head, separator))}
     if not headers:
         raise Refusal("The file is empty.")
     separator = max(headers, key=lambda separator: headers[separator].fit)
-    header = headers[separator]
+    return separator, headers[separator]
+
+
+def open_delimited(source: Source, encoding: str, separator: str, header: Header) -> Table:
     columns = [_unguarded(column) for column in header.columns()]
-    return Table(columns, lambda: _rows(path, encoding, separator, header, columns), header.notes)
+    return Table(columns, lambda: _rows(source, encoding, separator, header, columns), header.notes)
 
 
 def _header(head: str, separator: str) -> Header | None:
@@ -41,11 +42,11 @@ def _header(head: str, separator: str) -> Header | None:
     return find_header(enumerate(islice(reader, HEAD_ROWS), 1))
 
 
-def _rows(path: Path, encoding: str, separator: str, header: Header, columns: list[str]) -> Iterator[Row]:
+def _rows(source: Source, encoding: str, separator: str, header: Header, columns: list[str]) -> Iterator[Row]:
     # Some programs end every row but the header with a separator.
     usual = max(header.widths, key=lambda width: (header.widths[width], -width), default=0)
     number = 0
-    with path.open(encoding=encoding, newline="") as file:
+    with source.text(encoding) as file:
         reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             for number, cells in enumerate(reader, 1):

@@ -15,6 +15,7 @@ HEAD_ROWS = 50  # how far down the header may be
 GRID_ROWS = 5  # so many lines of prose do not have as many commas each by chance
 # A number, a sentence, or many words that are not a survey's question.
 LOOKS_LIKE_DATA = re.compile(r"[\d.,]+|\S+\s.*[.!]|(?:\S++\s++){8}[^?:]*", re.DOTALL)
+NOT_A_NAME = re.compile(rf"{LOOKS_LIKE_DATA.pattern}|.*[.!]|.*\b\d{{4}}\b.*", re.DOTALL)
 
 Line = tuple[int, list[str]]  # a row's number and cells
 
@@ -26,6 +27,7 @@ class Header:
     known: int  # how many of its names we know
     titled: bool  # whether anything stands above it
     widths: Counter[int]  # of the rows below it
+    above: list[str]  # the row just over it
 
     @property
     def fit(self) -> tuple[bool, int, bool, float]:
@@ -60,8 +62,12 @@ class Header:
         if width > limits.COLUMNS:
             raise Refusal(f"Row {self.number} has {width:,} columns. The limit is {limits.COLUMNS:,}.")
         columns: list[str] = []
+        times, group = Counter(self.cells), ""
         for position, cell in enumerate(self.cells[:width], 1):
-            name = " ".join(cell.split()) or names.unnamed(position)
+            # Names repeat under merged cells, as "aspect" does under each coder's name.
+            group = "".join(self.above[position - 1 : position]).strip() or group
+            name = f"{group} {cell}" if cell.strip() and times[cell] > 1 and _filled(self.above) > 1 else cell
+            name = " ".join(name.split()) or names.unnamed(position)
             while name in columns:
                 name += f" ({position})"
             columns.append(name)
@@ -75,22 +81,55 @@ def find_header(head: Iterable[Line]) -> Header | None:
         return None
     usual = median(_filled(cells) for _, cells in lines)
 
-    def rank(index: int) -> tuple[bool, int, bool, bool, int]:
+    def rank(index: int) -> tuple[bool, bool, int, bool, bool, int]:
         number, cells = lines[index]
+        below = [row for _, row in lines[index + 1 :] if row != cells]
         known, filled = _known(cells), _filled(cells)
         wide = filled >= usual / 2 and (usual < 2 or _filled(cells[1:]) > 0)
+        if known and _is_title(cells, below):
+            return False, False, 0, False, False, 0
         if not known or any(cells == earlier for _, earlier in lines[:index]):
-            return wide, 0, False, False, 0
+            return wide, False, 0, False, False, 0
         # A title may hold a name too, as "Reviews, May" does, but no data comes straight after it.
         leads_data = any(
-            below == number + 1 and not _known(row) for below, row in lines[index + 1 : index + 2]
+            after == number + 1 and not _known(row) for after, row in lines[index + 1 : index + 2]
         )
         names_text = names.find(cells, *names.TEXT, *names.SECTION) is not None
-        return known > 1 or wide, known, names_text, leads_data, filled
+        # Below these come labels, and "condition" or "side effects" would pass for a name.
+        heads_labels = min(filled, usual) > 1 and (
+            names.find(cells, *names.CLAUSE, *names.CODER) is not None
+            or (names.find(cells, *names.TEXT) is not None and filled >= usual and _are_names(cells))
+        )
+        return known > 1 or wide, heads_labels, known, names_text, leads_data, filled
 
     index = max(range(len(lines)), key=rank)
     number, cells = lines[index]
-    return Header(number, cells, _known(cells), index > 0, Counter(len(row) for _, row in lines[index + 1 :]))
+    widths = Counter(len(row) for _, row in lines[index + 1 :])
+    return Header(number, cells, _known(cells), index > 0, widths, dict(lines).get(number - 1, []))
+
+
+def _is_title(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether a row with a word such as "Reviews" in it stands over the true names."""
+    at = next(
+        (at for at, row in enumerate(below[:5]) if _are_names(row) and _filled(row) >= _filled(cells)), -1
+    )
+    if at < 0 or _filled(cells) < 2:
+        return False
+    row, data = below[at], below[at + 1 :]
+    spelt = {names.plain(cell) for cell in row}
+    if not spelt.isdisjoint(names.TEXT + names.CLAUSE) and not any(map(set(row).intersection, data)):
+        return spelt != {names.plain(cell) for cell in cells}
+    # Or it does not fit the data: numbers, or another column's wordier texts, stand under its "Reviews".
+    text = names.find(cells, *names.TEXT)
+    if at or not text or not data or names.find(cells, *names.CLAUSE, *names.SECTION):
+        return False
+    words = [sum(len("".join(each[n : n + 1]).split()) for each in data) for n in range(len(row))]
+    under = sum(words[cells.index(text) :][:1])
+    return (_known(cells) == 1 or _known(row) > 1) and (under < max(words) / 2 or not _are_names(cells))
+
+
+def _are_names(cells: list[str]) -> bool:
+    return not any(len(cell) > 60 or NOT_A_NAME.fullmatch(cell.strip()) for cell in cells)
 
 
 def to_row(number: int, cells: list[str], columns: list[str]) -> Row:

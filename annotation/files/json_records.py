@@ -4,14 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
-from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any
 
 import msgspec
 
 from annotation.errors import Refusal
 from annotation.files import limits, names
 from annotation.files.rows import Row, Table, as_text
+from annotation.files.sources import Source
 
 BLOCK = 1_000_000
 BETWEEN_RECORDS = re.compile(r"[\s,\ufeff]*")
@@ -19,10 +19,12 @@ SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 DECODER = json.JSONDecoder(strict=False)  # a line break typed inside a text is not ambiguous
 
 
-def open_json(path: Path, encoding: str) -> Table:
+def open_json(source: Source, encoding: str) -> Table:
     def rows() -> Iterator[Row]:
-        with path.open(encoding=encoding, newline="") as file:
+        with source.text(encoding) as file:
             for place, record in _unwrapped(_values(file)):
+                if isinstance(record, str):
+                    record = {"text": record}
                 if not isinstance(record, dict):
                     raise Refusal(f'{place} is not a record with named fields, such as {{"text": "…"}}.')
                 if record:
@@ -42,7 +44,7 @@ def open_json(path: Path, encoding: str) -> Table:
     return table
 
 
-def _values(file: TextIO) -> Iterator[tuple[str, Any]]:
+def _values(file: IO[str]) -> Iterator[tuple[str, Any]]:
     """The items of the file's array, or else the values that follow one another in it."""
     buffer, at, line, count, in_array = "", 0, 1, 0, False
     while True:
@@ -87,9 +89,27 @@ def _unwrapped(values: Iterator[tuple[str, Any]]) -> Iterator[tuple[str, Any]]:
         lists = [
             value for value in whole.values() if isinstance(value, list) and value and type(value[0]) is dict
         ]
-        if len(lists) == 1 and not isinstance(whole.get(names.find(whole, *names.TEXT)), str):
-            return ((f"Record {number}", record) for number, record in enumerate(lists[0], 1))
+        is_record = isinstance(whole.get(names.find(whole, *names.TEXT)), str) or "annotations" in whole
+        if not is_record and (records := lists[0] if len(lists) == 1 else _from_data_frame(whole)):
+            return ((f"Record {number}", record) for number, record in enumerate(records, 1))
     return chain(first, values)
+
+
+def _from_data_frame(whole: dict[str, Any]) -> list[Any]:
+    """pandas and R save a table by column, or by row label, unless they are told otherwise."""
+    parts = list(whole.values())
+    if type(whole.get("columns")) is list and type(rows := whole.get("data")) is list:
+        columns = list(map(as_text, whole["columns"]))
+        fits = all(type(row) is list and len(row) == len(columns) for row in rows)
+        return [dict(zip(columns, row, strict=True)) for row in rows] if fits else []
+    if all(type(part) is list and len(part) == len(parts[0]) for part in parts):
+        return [dict(zip(whole, row, strict=True)) for row in zip(*parts, strict=True)]
+    if not all(type(part) is dict for part in parts):
+        return []
+    if names.KNOWN.isdisjoint(map(names.plain, whole)):
+        return [part if names.find(part, *names.ID) else {"id": key} | part for key, part in whole.items()]
+    labels = {label: None for part in parts for label in part}
+    return [{name: part.get(label) for name, part in whole.items()} for label in labels]
 
 
 def _cell(value: Any, place: str) -> Any:

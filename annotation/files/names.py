@@ -22,7 +22,10 @@ DRUG = ("drug", "drugname", "urldrugname", "medication", "medicationname", "medi
 CONDITION = ("condition", "conditionname", "medicalcondition", "indication", "reason", "diagnosis", "disease")
 RATING = ("rating", "overallrating", "userrating", "satisfaction", "stars", "score")
 ID = ("id", "reviewid", "uniqueid", "sourceid", "postid", "commentid", "recordid", "responseid", "uid")
-CODING = ("unit", "coder", "clauses", "start", "end")
+CLAUSE = ("clause", "clausetext", "sentence", "sentencetext", "segment", "segmenttext", "unittext", "excerpt")
+CODER = ("coder", "annotator", "rater", "codername", "coderid", "annotatorid", "raterid", "codedby")
+CODING = ("unit", "coder", "clauses", "start", "end", *CLAUSE)
+LABEL = "label"  # the question, for labels that come without one
 # Our exports say these of a review's place in its study, so they mean nothing in another.
 DERIVED = ("reviewkey", "split", "decision", "codingid")
 EXTRA = "extra."  # in our CSV files, goes before the name of a column that came with the review

@@ -1,7 +1,7 @@
 """Reading reviews from a table of any kind."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -13,10 +13,14 @@ from annotation.errors import Refusal
 from annotation.files import limits, names
 from annotation.files.clause_rows import one_row_per_coding
 from annotation.files.cleaning import clean, clean_name
+from annotation.files.coded_sheets import from_coded_sheet
 from annotation.files.columns import Columns, guess_columns
 from annotation.files.names import find
+from annotation.files.peers import from_peer
 from annotation.files.ratings import parse_rating
 from annotation.files.rows import Row, Table, as_text
+from annotation.files.scales import source_column, source_of
+from annotation.files.sources import Source
 from annotation.files.tables import open_table
 
 SECTION_BREAK = "\n\n"
@@ -43,6 +47,7 @@ class Record(msgspec.Struct):
     clauses: list[Clause] | None = None
     place: str = ""
     notes: list[str] = []  # what could not be taken as it stood
+    uncoded: str = ""  # why the coding that came with it cannot be used
 
 
 class Section(msgspec.Struct):
@@ -51,8 +56,24 @@ class Section(msgspec.Struct):
     end: int
 
 
-def open_reviews(path: Path, sheet: str = "") -> Table:
-    return one_row_per_coding(open_table(path, sheet))
+def open_reviews(
+    file: Path | Source,
+    sheet: str = "",
+    *,
+    encoding: str = "",
+    paragraphs: bool | None = None,
+    coded: bool = False,
+    gold: bool = False,
+    label_columns: Sequence[str] = (),
+) -> Table:
+    """A row for each review or coding. With `coded`, any columns of labels are taken for codings."""
+    table = open_table(file, sheet, encoding, paragraphs)
+    return gathered(table, coded=coded, gold=gold, label_columns=label_columns)
+
+
+def gathered(table: Table, *, coded: bool, gold: bool = False, label_columns: Sequence[str] = ()) -> Table:
+    table = from_peer(table) or one_row_per_coding(table)
+    return from_coded_sheet(table, wanted=coded, gold=gold, label_columns=label_columns) or table
 
 
 def read_reviews(path: Path) -> Iterator[Record]:
@@ -80,6 +101,7 @@ class _Reader:
         free = [column for column in table.columns if column not in columns.used]
         self.clauses, self.sections = find(free, "clauses"), find(free, "sections")
         self.scale, self.extra = find(free, "ratingscale"), find(free, "extra")
+        self.source = source_column(table)
         self.coder = find(free, "coder") if self.clauses else None
         self.taken = {*columns.used, self.clauses, self.sections, self.scale, self.coder}
         if find(free, "reviewkey"):
@@ -97,6 +119,10 @@ class _Reader:
         else:
             self._keep_text(row, record, sections or [])
 
+        if row.remark and record.clauses:
+            record.notes.append(row.remark)
+        else:
+            record.uncoded = row.remark
         if not record.text.strip():
             return "No review text"
         if record.text in self.columns.text or record.text == SECTION_BREAK.join(self.columns.text):
@@ -145,6 +171,8 @@ class _Reader:
         value, scale = parse_rating(cell) or (None, None)
         stated = parse_rating(row.text(self.scale))
         scale = scale or (stated and int(stated[0])) or self.columns.rating_scale
+        if not scale:
+            scale = self.columns.scales.get(source_of(row, self.source, self.columns.id))
         if value is not None and value <= (scale or value):
             record.rating, record.rating_scale = value, scale
         else:

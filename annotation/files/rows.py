@@ -15,6 +15,7 @@ from annotation.files.encoding import NOT_A_TABLE
 class Row(NamedTuple):
     place: str  # as its owner would look for it: "Row 7" of a spreadsheet, "Line 7" of JSON Lines
     cells: dict[str, Any]  # text by column; only JSON can also hold lists and objects
+    remark: str = ""  # on its coding or, if it has no clauses, why not
 
     def text(self, column: str | None) -> str:
         """The cell as text: empty if there is no such column."""
@@ -31,6 +32,11 @@ class Table:
     notes: list[str] = field(default_factory=list)  # what was passed over, for the user to see
     sheet: str = ""
     sheets: list[str] = field(default_factory=list)
+    encoding: str = ""  # of a file that is text
+    paragraphs: bool | None = None  # for plain text, whether empty lines divide the reviews
+    author: str = ""  # of codings that name none
+    label_columns: dict[str, bool] = field(default_factory=dict)  # of a coded sheet: whether each is read
+    foreign: bool = False  # coded in another tool or by hand, so its spans need not tile its texts
 
     @cached_property
     def size(self) -> int:

@@ -1,12 +1,8 @@
 """Storing a file's codings, as its coders' work or as gold."""
 
-import time
-
-from django.db import transaction
-from django.utils import timezone
+from collections.abc import Iterable
 
 from annotation.batches.queueing import SHOWN
-from annotation.chunks import chunks
 from annotation.clauses import Clause
 from annotation.coding.blindness import expose
 from annotation.coding.recording import record as record_codings
@@ -15,16 +11,12 @@ from annotation.gold.settling import lock, settle
 from annotation.imports import reports
 from annotation.imports.planning import Planned, content_of, plan
 from annotation.imports.reading import Reading
-from annotation.imports.reports import ALREADY_HERE, Skip
-from annotation.imports.reviews import add_missing, to_review
+from annotation.imports.reports import ALREADY_HERE
 from annotation.imports.schemes import scheme_of
-from annotation.imports.spool import Spool
+from annotation.imports.storing import Store
 from annotation.models import Assignment, Batch, Coding, Gold, Import, Member, Review, Role
 from annotation.studies.actions import operator_of
 
-CODINGS_AT_ONCE = 300
-# SQLite has no queue for its write lock: whoever waits tries again this many seconds later.
-PAUSE_FOR_CODERS = 0.05
 CODED_HERE = "The member of that name has coded this review here"
 
 
@@ -41,62 +33,51 @@ def import_codings_as_new_study(name: str, reading: Reading, *, as_gold: bool = 
     return _store(operator_of(name, create_with=scheme), reading, planned, as_gold)
 
 
-def _store(actor: Member, reading: Reading, planned: Spool[Planned], as_gold: bool) -> Import:
-    report = reports.begin(actor, reading, Import.Kind.GOLD if as_gold else Import.Kind.CODINGS)
-    store = _Store(actor, report)
-    for chunk in chunks(planned, CODINGS_AT_ONCE):
-        store.add(chunk)
-        if Assignment.objects.filter(expires_at__gt=timezone.now()).exists():
-            time.sleep(PAUSE_FOR_CODERS)
-    if store.new_reviews:
-        report.notes.append(f"Reviews that were new to the study: {store.new_reviews:,}.")
-    if store.revised:
-        report.notes.append(f"Earlier versions replaced, and kept in the history: {store.revised:,}.")
-    return reports.finish(report)
+def _store(actor: Member, reading: Reading, planned: Iterable[Planned], as_gold: bool) -> Import:
+    report = reports.new(actor, reading, Import.Kind.GOLD if as_gold else Import.Kind.CODINGS)
+    return CodingsStore.store_all(report, planned)
 
 
-class _Store:
-    def __init__(self, actor: Member, report: Import) -> None:
-        self.actor, self.study, self.report = actor, actor.study, report
+class CodingsStore(Store):
+    AT_ONCE = 300
+
+    def __init__(self, report: Import, chunk: list[Planned]) -> None:
+        super().__init__(report, chunk)
         self.as_gold = report.kind == Import.Kind.GOLD
-        self.new_reviews = self.revised = 0
-        self.batch = Batch(
-            study=self.study,
-            name=report.file_name[:200],
-            method=Batch.Method.CODED_ELSEWHERE,
-            coders=self.study.coders_per_review,
-            unassisted_percent=0,
-            created_by=actor,
-        )
         members = list(self.study.members.all())
         self.imported = {each.name.casefold(): each for each in members if each.kind == Member.Kind.IMPORTED}
         self.people = {each.name.casefold(): each for each in members if each.kind == Member.Kind.PERSON}
 
-    def add(self, chunk: list[Planned]) -> None:
-        records = [(each, each.entry.read) for each in chunk if isinstance(each.entry.read, Record)]
-        own = [to_review(self.report, record) for _, record in records]
-        with transaction.atomic():
-            wanted = {each.review_key for each, _ in records}
-            new = add_missing(self.study, [review for review in own if review.key in wanted])
-            ids = list(self.study.reviews.filter(key__in=wanted).values_list("pk", flat=True))
-            reviews = {review.key: review for review in lock(ids)}
-            current = self._current(list(reviews.values()))
+    def add(self) -> tuple[int, list[Planned]]:
+        wanted = {self.chunk[at].review_key for at in self.reviews}
+        new = self.add_missing([review for review in self.reviews.values() if review.key in wanted])
+        self.count("new reviews", len(new))
+        ids = list(self.study.reviews.filter(key__in=wanted).values_list("pk", flat=True))
+        reviews = {review.key: review for review in lock(ids)}
+        current = self._current(list(reviews.values()))
 
-            skips, fresh = [], []
-            for entry, key, skip in chunk:
-                if isinstance(entry.read, Record) and not skip:
-                    skip = self._reason_to_skip(entry.read, reviews[key], current)
-                    if not skip:
-                        fresh.append((entry.read, reviews[key]))
-                if skip:
-                    skips.append(Skip(entry, skip, key))
-            if fresh:
-                self._take_in([review.pk for _, review in fresh])
-                (self._add_gold if self.as_gold else self._add_codings)(fresh)
-            if self.actor.kind == Member.Kind.PERSON:  # who has the file has its labels
-                expose(self.actor, (review.text_key for _, review in fresh))
-            self.new_reviews += len(new)
-            reports.account(self.report, len(fresh), skips)
+        skips, fresh = [], []
+        for entry, key, skip in self.chunk:
+            if isinstance(entry.read, Record) and not skip:
+                skip = self._reason_to_skip(entry.read, reviews[key], current)
+                if not skip:
+                    fresh.append((entry.read, reviews[key]))
+            if skip:
+                skips.append(Planned(entry, key, skip))
+        if fresh:
+            self._take_in([review.pk for _, review in fresh])
+            (self._add_gold if self.as_gold else self._add_codings)(fresh)
+        if self.actor.kind == Member.Kind.PERSON:  # who has the file has its labels
+            expose(self.actor, (review.text_key for _, review in fresh))
+        return len(fresh), skips
+
+    @classmethod
+    def finish(cls, report: Import) -> Import:
+        counts = {
+            "Reviews that were new to the study": report.progress["new reviews"],
+            "Earlier versions replaced, and kept in the history": report.progress.get("revised", 0),
+        }
+        return reports.finish(report, counts)
 
     def _current(self, reviews: list[Review]) -> dict[tuple[int, int | None], list[Clause]]:
         """The clauses in force, by review and coder. Gold has no coder."""
@@ -118,14 +99,16 @@ class _Store:
             earlier = current.get((review.pk, coder.pk)) if coder else None
         if earlier and content_of(earlier) == content_of(record.clauses or []):
             return ALREADY_HERE
-        self.revised += bool(earlier)
+        self.count("revised", bool(earlier))
         return ""
 
     def _take_in(self, review_ids: list[int]) -> None:
         reviews = Review.objects.filter(pk__in=review_ids)
         if reviews.filter(batch=None).exists():
-            self.batch.save()
-            reviews.filter(batch=None).update(batch=self.batch, coders_needed=self.batch.coders)
+            batch = self.batch(method=Batch.Method.CODED_ELSEWHERE, unassisted_percent=0)
+            batch.save()
+            self.report.progress["batch"] = batch.pk
+            reviews.filter(batch=None).update(batch=batch, coders_needed=batch.coders)
         # Whether these coders saw suggestions is unknown, so the review counts as neither kind.
         reviews.filter(~SHOWN, assisted__isnull=False).update(assisted=None)
 

@@ -3,11 +3,14 @@ from typing import Any
 
 from django import forms
 
+from annotation.files import limits
+from annotation.files.arguments import FORMATS
 from annotation.files.columns import ROLES, guess_columns
+from annotation.files.encoding import ENCODINGS
 from annotation.files.rows import Table
-from annotation.models import Import
+from annotation.imports.options import Options
 
-SUFFIXES = ".csv,.tsv,.txt,.xlsx,.xls,.ods,.json,.jsonl,.ndjson"
+SUFFIXES = ".csv,.tsv,.txt,.xlsx,.xls,.ods,.json,.jsonl,.ndjson,.xlsm,.xlsb,.tab,.gz,.zip"
 KEEP = "keep"
 USES = [
     (KEEP, "Keep with the review"),
@@ -22,9 +25,54 @@ USES = [
 class UploadForm(forms.Form):
     file = forms.FileField(
         label="A file of reviews or codings",
-        help_text="CSV, TSV, Excel, ODS, JSON or JSON Lines. You will see a preview first.",
+        help_text=f"{FORMATS}. Up to {limits.FILE_BYTES // limits.MEGABYTE:,} MB, with a preview first.",
         widget=forms.FileInput({"accept": SUFFIXES}),
     )
+
+
+class ReadingForm(forms.Form):
+    """How the file is opened. It is sent in the address, so that it lasts through the choices that follow."""
+
+    sheet = forms.CharField(required=False, strip=False, widget=forms.HiddenInput)
+    holds = forms.ChoiceField(
+        label="It holds", required=False, choices=[("reviews", "Reviews"), ("codings", "Coded clauses")]
+    )
+    encoding = forms.ChoiceField(required=False, choices=[("", "Detect it"), *ENCODINGS.items()])
+    paragraphs = forms.NullBooleanField(
+        label="A review is",
+        widget=forms.Select(choices=[(False, "One line"), (True, "All up to an empty line")]),
+    )
+    label_columns = forms.Field(
+        label="Columns of labels", required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    def options(self) -> Options:
+        self.is_valid()
+        given = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        return Options(kind=given.pop("holds", "") or "reviews", **given)
+
+    @classmethod
+    def showing(cls, table: Table, options: Options, *, coded: bool) -> "ReadingForm":
+        """With the choices that this file leaves open, as they now stand."""
+        form = cls(
+            initial={
+                "sheet": options.sheet,
+                "holds": "codings" if coded else "reviews",
+                "encoding": options.encoding,
+                "paragraphs": table.paragraphs,
+                "label_columns": [column for column, read in table.label_columns.items() if read],
+            }
+        )
+        form.fields["label_columns"].widget.choices = [(column, column) for column in table.label_columns]
+        is_plain = table.paragraphs is not None
+        offered = {
+            "holds": not is_plain,
+            "encoding": table.encoding,
+            "paragraphs": is_plain,
+            "label_columns": coded and table.label_columns,
+        }
+        form.fields = {name: field for name, field in form.fields.items() if offered.get(name, True)}
+        return form
 
 
 class ColumnsForm(forms.Form):
@@ -68,7 +116,7 @@ class ColumnsForm(forms.Form):
             chosen[role], *others = used_as(role) or [""]
             if others:
                 raise forms.ValidationError(f"“{chosen[role]}” and “{others[0]}” cannot both be the {role}.")
-        self.columns = guess_columns(self.table, chosen)
+        self.chosen, self.columns = chosen, guess_columns(self.table, chosen)
 
     def rows(self) -> list[tuple[forms.BoundField, str]]:
         """Each column's field, with an example of what it holds."""
@@ -77,19 +125,3 @@ class ColumnsForm(forms.Form):
             (self[name], next((cell for row in head if (cell := row.text(column).strip())), "")[:300])
             for name, column in self.names.items()
         ]
-
-
-class CodingsForm(forms.Form):
-    kind = forms.ChoiceField(
-        label="Import them as",
-        choices=[
-            (
-                Import.Kind.CODINGS,
-                "Coders’ work: it counts toward agreement, and becomes gold where they agree",
-            ),
-            (Import.Kind.GOLD, "Gold: it is taken as it is, in place of any gold that these reviews have"),
-            (Import.Kind.REVIEWS, "Reviews only: the labels are left out, and the reviews queued for coding"),
-        ],
-        initial=Import.Kind.CODINGS,
-        widget=forms.RadioSelect,
-    )

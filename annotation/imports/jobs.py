@@ -1,0 +1,76 @@
+"""A large import as a job.
+
+Its first step checks the whole file and leaves it in the database as portions. Each later step stores one
+portion and deletes it in the same transaction, so a killed worker's successor carries on exactly there.
+"""
+
+import msgspec
+from django.db import transaction
+
+from annotation.chunks import chunks
+from annotation.errors import Refusal
+from annotation.imports import erasing, reports, uploads  # noqa: F401 (erasing listens for a signal)
+from annotation.imports.codings import CodingsStore
+from annotation.imports.fitting import read_file
+from annotation.imports.options import Options
+from annotation.imports.planning import Planned, plan, plan_reviews
+from annotation.imports.reviews import ReviewsStore
+from annotation.imports.storing import Store, give_way
+from annotation.jobs import running
+from annotation.models import Import, Job, Role
+from annotation.models.imports import JOB, Portion, Upload
+
+GONE = "The file is no longer kept. Upload it again: only what the study lacks will be added."
+
+
+@running.step_of(JOB, "Importing a file")
+def step(job: Job) -> bool:
+    report = Import.objects.select_related("by__study", "study").get(pk=job.params["report"])
+    if report.finished:
+        return False
+    report.by.require(Role.MANAGER)
+    store: type[Store] = ReviewsStore if report.kind == Import.Kind.REVIEWS else CodingsStore
+    upload = Upload.objects.filter(report=report).first()
+    if not report.rows and upload:
+        _check(job, report, upload, store)
+    elif upload:
+        uploads.discard(upload)
+    elif portion := report.portions.order_by("pk").first():
+        ready = store(report, msgspec.json.decode(portion.content, type=list[Planned]))
+        with transaction.atomic():
+            ready.save()
+            portion.delete()
+            job.done = report.added + report.skipped_count
+            running.report(job)
+        give_way()
+    elif not report.rows or report.added + report.skipped_count < report.rows:
+        raise Refusal(GONE)
+    else:
+        with transaction.atomic():
+            store.finish(report)
+            running.report(job)
+    return not report.finished
+
+
+def _check(job: Job, report: Import, upload: Upload, store: type[Store]) -> None:
+    options, study = msgspec.convert(report.progress["options"], Options), report.study
+    reading = read_file(upload.name, options.open(uploads.source_of(upload)), options, study.scheme)
+    as_gold = options.kind == "gold"
+    planned = (
+        plan_reviews(reading)
+        if store is ReviewsStore
+        else plan(study, study.scheme, reading, as_gold=as_gold)
+    )
+    for pk in list(report.portions.values_list("pk", flat=True)):  # of an attempt that was cut short
+        with transaction.atomic():
+            Portion.objects.filter(pk=pk).delete()
+            running.report(job)
+    for chunk in chunks(planned, store.AT_ONCE):
+        content = msgspec.json.encode(chunk)
+        with transaction.atomic():
+            report.portions.create(content=content)
+            running.report(job)
+    with transaction.atomic():
+        reports.begin(report, reading, queue=options.queue)
+        job.total = report.rows
+        running.report(job)

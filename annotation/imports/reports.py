@@ -1,40 +1,38 @@
 """Keeping account of every row of a file."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
 from django.db import transaction
 
 from annotation.chunks import chunks
 from annotation.files.delimited import csv_lines
-from annotation.imports.reading import Entry, Reading
+from annotation.imports.planning import Planned
+from annotation.imports.reading import Reading
 from annotation.models import Import, Member, Role, SkippedRow
 
 ALREADY_HERE = "Already in the study"
-REPEATED = "Repeats an earlier row"
 
 
-class Skip(NamedTuple):
-    entry: Entry
-    reason: str
-    review_key: str = ""
+def new(actor: Member, reading: Reading, kind: Import.Kind, *, queue: bool = False) -> Import:
+    return begin(Import(study=actor.study, by=actor, kind=kind), reading, queue=queue)
 
 
 @transaction.atomic
-def begin(actor: Member, reading: Reading, kind: Import.Kind) -> Import:
-    actor.require(Role.MANAGER)
-    report = actor.study.imports.create(
-        by=actor, file_name=reading.file_name, kind=kind, rows=len(reading.entries), notes=[*reading.notes]
-    )
-    actor.log(f"imported {kind}", id=report.pk, rows=report.rows)
+def begin(report: Import, reading: Reading, *, queue: bool) -> Import:
+    """For a file that has been checked, and is about to be stored."""
+    report.by.require(Role.MANAGER)
+    report.file_name, report.rows, report.notes = reading.file_name, len(reading.entries), [*reading.notes]
+    report.progress = {"queue": queue}
+    report.save()
+    report.by.log(f"imported {report.kind}", id=report.pk, rows=report.rows)
     return report
 
 
-def account(report: Import, added: int, skips: Sequence[Skip]) -> None:
+def account(report: Import, added: int, skips: Sequence[Planned]) -> None:
     """Call this in the transaction that stores a chunk, so that an interrupted import's report is true."""
     report.added += added
-    for skip in skips:
-        report.skipped[skip.reason] = report.skipped.get(skip.reason, 0) + 1
+    for _, _, reason in skips:
+        report.skipped[reason] = report.skipped.get(reason, 0) + 1
     report.save()
     SkippedRow.objects.bulk_create(
         SkippedRow(
@@ -44,11 +42,12 @@ def account(report: Import, added: int, skips: Sequence[Skip]) -> None:
             review_key=review_key,
             cells=[[text.replace("\0", "") for text in pair] for pair in entry.cells],
         )
-        for entry, reason, review_key in skips
+        for entry, review_key, reason in skips
     )
 
 
-def finish(report: Import) -> Import:
+def finish(report: Import, counts: Mapping[str, int]) -> Import:
+    report.notes += [f"{what}: {count:,}." for what, count in counts.items() if count > 0]
     report.finished = True
     report.save()
     return report
@@ -74,5 +73,7 @@ def skipped_csv(actor: Member, report: Import) -> Iterator[bytes]:
 
 
 def as_text(report: Import) -> str:
-    skipped = [f"Skipped {count:,}: {reason.lower()}." for reason, count in report.skipped.items()]
+    skipped = [
+        f"Skipped {count:,}: {reason[0].lower()}{reason[1:]}." for reason, count in report.skipped.items()
+    ]
     return "\n".join([report.summary, *skipped, *report.notes])

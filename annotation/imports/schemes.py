@@ -28,7 +28,7 @@ def scheme_of(records: Iterable[Record]) -> Scheme:
                     several.add(name)
                 seen = labels.setdefault(name, {})
                 for value in answer if isinstance(answer, list) else [answer]:
-                    seen.setdefault(_loose(value), value)
+                    seen.setdefault(loose(value), value)
                 if len(seen) > MOST_LABELS or len(labels) > MOST_QUESTIONS:
                     raise Refusal(
                         f"{record.place}: “{name}” passes the limit of {MOST_QUESTIONS} questions with "
@@ -41,16 +41,16 @@ def scheme_of(records: Iterable[Record]) -> Scheme:
         question
         for question in presets.DEFAULT.questions
         for name in labels
-        if _loose(name) == question.name
+        if loose(name) == question.name
         and name not in several
-        and labels[name].keys() <= set(map(_loose, question.values))
+        and labels[name].keys() <= set(map(loose, question.values))
     ]
     taken = {label.key for question in known for label in question.labels}
     keys = (key for key in "123456789" + string.ascii_lowercase if key not in taken)
     others = [
         _question(name, values.values(), name in several, keys)
         for name, values in labels.items()
-        if _loose(name) not in {question.name for question in known}
+        if loose(name) not in {question.name for question in known}
     ]
     return Scheme((*known, *others), guidance=presets.DEFAULT.guidance)
 
@@ -61,10 +61,10 @@ class Speller:
     def __init__(self, scheme: Scheme) -> None:
         self.scheme = scheme
         self.seen: dict[str, Clause] = {}  # a file repeats a few sets of answers, so each is checked once
-        self.questions = {_loose(question.name): question for question in scheme.questions}
+        self.questions = {loose(question.name): question for question in scheme.questions}
         self.values = {
-            question.name: {_loose(label.name): label.value for label in question.labels}
-            | {_loose(value): value for value in question.values}
+            question.name: {loose(label.name): label.value for label in question.labels}
+            | {loose(value): value for value in question.values}
             | {value: value for value in question.values}
             for question in scheme.questions
         }
@@ -82,11 +82,11 @@ class Speller:
         ]
 
     def _respelt(self, key: str, answer: Any) -> tuple[str, Any]:
-        if not (question := self.questions.get(_loose(key))):
+        if not (question := self.questions.get(loose(key))):
             return key, answer
         values = self.values[question.name]
         given = answer if isinstance(answer, list) else [answer]
-        chosen = [values.get(value) or values.get(_loose(value), value) for value in given]
+        chosen = [values.get(value) or values.get(loose(value), value) for value in given]
         return question.name, chosen if question.kind == "several" or len(chosen) != 1 else chosen[0]
 
 
@@ -107,5 +107,5 @@ def _title(name: str) -> str:
     return name[:1].upper() + name[1:].replace("_", " ")
 
 
-def _loose(name: str) -> str:
+def loose(name: str) -> str:
     return name.casefold().replace(" ", "_")

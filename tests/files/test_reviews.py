@@ -138,7 +138,7 @@ def test_text_that_arrives_with_offsets_is_kept_as_it_is(saved):
     [
         ("id,drug\n1,A", "None of the columns"),
         ("review\nFine.\n" + "long " * 11_000, "Row 3: The review has 54,999 characters"),
-        ('{"text": ["a"]}', "Line 1: “text” holds a list"),
+        ('{"id": 1, "text": ["a"]}', "Line 1: “text” holds a list"),
         ('{"text": "a", "clauses": "all"}', "Line 1: “clauses” must be a list"),
     ],
     ids=["no text", "too long", "not text", "not clauses"],

@@ -35,7 +35,9 @@ def cells(path, sheet=""):
     return [row.cells for row in open_table(path, sheet)]
 
 
-@pytest.mark.parametrize("charset", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "charset", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252", "mac-roman"]
+)
 @pytest.mark.parametrize("separator", ",;\t|")
 def test_any_encoding_and_separator_gives_the_same_rows(saved, charset, separator):
     assert cells(saved(written(ROWS, delimiter=separator), encoding=charset)) == RECORDS
@@ -43,7 +45,7 @@ def test_any_encoding_and_separator_gives_the_same_rows(saved, charset, separato
 
 @pytest.mark.parametrize("charset", ["utf-8", "utf-16", "cp1252"])
 def test_the_encoding_is_found_though_its_only_sign_comes_late(saved, monkeypatch, charset):
-    monkeypatch.setattr(encoding, "BLOCK_BYTES", 2)
+    monkeypatch.setattr(encoding, "BLOCK_BYTES", 16)
     monkeypatch.setattr(encoding, "SAMPLE_BYTES", 200)
     path = saved("review\n" + "Fine.\n" * 500 + "Costs €5\n", encoding=charset)
     assert cells(path)[-1] == {"review": "Costs €5"}
@@ -121,12 +123,19 @@ def test_columns_that_share_a_name_or_have_none_are_all_kept(saved):
         ('{"text": "a"}\n\n{"text": "b",}\n', "Line 3 is not valid JSON"),
         ('[{"text": "a"},\n{"text": "b', "Record 2 is not valid JSON: unterminated string in line 2"),
         ('[{"text": "a"}', "cut short after record 1"),
-        ('["a", "b"]', "Record 1 is not a record"),
+        ('["a", 2]', "Record 2 is not a record"),
         ('{"text": "\\ud83d"}', "Line 1 holds half of an emoji"),
         ('{"text": "a", "x": ' + "[" * 40 + "]" * 40 + "}", "more than 32 levels"),
         ('{"text": "a", "x": ' + "[" * 100_000, "nested too deeply"),
-        (gzip.compress(b"review\nFine.\n", mtime=0), "cannot be read as a table"),
-        (b"PK\x03\x04 and no more", "not a workbook"),
+        (gzip.compress(b"review\nFine.\n", mtime=0)[:-9], "damaged, cut short"),
+        (
+            gzip.compress(gzip.compress(gzip.compress(b"review", mtime=0), mtime=0), mtime=0),
+            "packed more than 2",
+        ),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "cannot be read as a table"),
+        ("<html><table><tr><td>review", "a web page"),
+        (b"PK\x03\x04 and no more", "damaged, cut short"),
+        (b"\xd0\xcf\x11\xe0 and no more", "not a workbook"),
     ],
     ids=lambda value: repr(value)[:30],
 )
@@ -142,13 +151,14 @@ def test_a_missing_file_is_refused(tmp_path):
 
 def test_files_past_the_limits_are_refused_before_they_are_read(saved, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 5_000)
-    monkeypatch.setattr(limits, "UNPACKED_WORKBOOK_BYTES", 5_000)
     with pytest.raises(Refusal, match="Divide it"):
         open_table(saved("x" * 5_001))
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", "x" * 5_001)
     with pytest.raises(Refusal, match="unpacks to over"):
         open_table(tmp_path / "packed.xlsx")
+    with pytest.raises(Refusal, match="unpacks to over"):
+        open_table(saved(gzip.compress(b"x" * 5_001)))
 
 
 texts = st.lists(st.text(st.sampled_from("a'\"=+-@,;|\\ \t\r\né💊")), min_size=1, max_size=4)

@@ -1,11 +1,11 @@
 """Short ways to import a file's content."""
 
+import io
 import json
-import tempfile
-from pathlib import Path
 
 from annotation.files.columns import guess_columns
 from annotation.files.reviews import open_reviews
+from annotation.files.sources import Source
 from annotation.imports.codings import import_codings
 from annotation.imports.reading import read_codings_file, read_review_file
 from annotation.imports.reviews import import_reviews
@@ -32,20 +32,19 @@ def jsonl(*lines):
     return "\n".join(map(json.dumps, lines))
 
 
-def reading_of(content, read):
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "content"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read(open_reviews(path))
+def source_of(content, name):
+    content = content if isinstance(content, bytes) else content.encode()
+    return Source(name, lambda: io.BytesIO(content))
 
 
 def add_review_file(manager, content=REVIEWS, **options):
-    reading = reading_of(content, lambda table: read_review_file("reviews.csv", table, guess_columns(table)))
+    table = open_reviews(source_of(content, "reviews.csv"))
+    reading = read_review_file("reviews.csv", table, guess_columns(table))
     return import_reviews(manager, reading, **options)
 
 
 def codings_reading(content):
-    return reading_of(content, lambda table: read_codings_file("codings.jsonl", table))
+    return read_codings_file("codings.jsonl", open_reviews(source_of(content, "codings.jsonl")))
 
 
 def add_codings_file(manager, *lines, **options):

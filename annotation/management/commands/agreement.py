@@ -8,10 +8,13 @@ from django.core.management import BaseCommand
 
 from annotation.agreement import wording
 from annotation.agreement.from_codings import CodingsFiles
-from annotation.agreement.from_tables import UnitTables
+from annotation.agreement.from_tables import CODER, UNIT, UnitTables
 from annotation.errors import Refusal
 from annotation.files import names
-from annotation.files.reviews import open_reviews
+from annotation.files.arguments import add_reading_arguments
+from annotation.files.reviews import gathered
+from annotation.files.rows import Table
+from annotation.files.tables import open_table
 from annotation.scheme import POLARITIES
 from annotation.stats.report import Report, as_json
 from annotation.stats.resampling import RESAMPLES
@@ -30,24 +33,27 @@ class Command(BaseCommand):
             metavar="FILE",
             help="codings, or a table with the columns unit, coder and one for each question",
         )
+        add_reading_arguments(parser)
         parser.add_argument("--json", action="store_true", help="print every figure as JSON")
         parser.add_argument(
             "--level", type=str.lower, choices=LEVELS, default="nominal", help="alpha's level of measurement"
         )
 
     def handle(self, *, files: list[Path], json: bool, level: str, **options: Any) -> None:
-        source = read(files)
+        source = read(files, options["sheet"], options["encoding"])
         report = source.report(level)
         for note in [*source.notes, *notes_on_level(report, level)]:
             self.stderr.write(note, str)
         self.stdout.write(as_json(report) if json else "\n".join(as_text(report)))
 
 
-def read(paths: list[Path]) -> CodingsFiles | UnitTables:
+def read(paths: list[Path], sheet: str, encoding: str) -> CodingsFiles | UnitTables:
     source = None
     for path in paths:
         with naming(path):
-            table = open_reviews(path)
+            table = open_table(path, sheet, encoding)
+            if not is_of_units(table):
+                table = gathered(table, coded=True)
             kind = CodingsFiles if names.find(table.columns, "clauses") else UnitTables
             source = source or kind()
             if not isinstance(source, kind):
@@ -56,6 +62,16 @@ def read(paths: list[Path]) -> CodingsFiles | UnitTables:
             source.notes += [f"{path}: {note}" for note in table.notes]
     assert source  # argparse asks for at least one file
     return source
+
+
+def is_of_units(table: Table) -> bool:
+    """Units have ids. Any words beside them are for the reader, and need not be a review's clauses."""
+    has_offsets = names.find(table.columns, "start") and names.find(table.columns, "end")
+    if has_offsets or names.find(table.columns, "clauses", "annotationid"):
+        return False
+    has_words = names.find(table.columns, *names.CLAUSE)
+    unit = names.find(table.columns, *UNIT)
+    return bool(unit and names.find(table.columns, *CODER) and not (has_words and names.plain(unit) == "id"))
 
 
 @contextmanager

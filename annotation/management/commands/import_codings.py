@@ -1,28 +1,70 @@
 from argparse import ArgumentParser
-from typing import Any
+from typing import Any, get_args
 
-from annotation.files.reviews import open_reviews
+from annotation.errors import Refusal
+from annotation.files.spans import SHORT_GAP, Gaps, Overlaps
 from annotation.imports.codings import import_codings, import_codings_as_new_study
 from annotation.imports.command import ImportCommand
-from annotation.imports.reading import read_codings_file
 from annotation.models import Study
 from annotation.studies.actions import operator_of
 
 
 class Command(ImportCommand):
-    help = "Imports codings, and any review or study that they need."
+    help = (
+        "Imports codings, and any review or study that they need: from a codings file, a coded spreadsheet, "
+        "or an export of Label Studio, doccano or Prodigy."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--as-gold", action="store_true", help="take them as gold, not as coders' work")
+        add = parser.add_argument_group("work done elsewhere").add_argument
+        add(
+            "--coder",
+            default="",
+            metavar="NAME",
+            help="where the file names none; the file's name unless given",
+        )
+        add("--label-column", action="append", default=[], metavar="COLUMN", help="of a sheet; repeat it")
+        add(
+            "--map",
+            action="append",
+            default=[],
+            metavar="THEIRS=OURS",
+            help="as in efficacy=effectiveness, ADR=side_effects,negative, or junk= to leave it out",
+        )
+        add(
+            "--gaps",
+            choices=get_args(Gaps),
+            default="",
+            help=f"where over {SHORT_GAP} words in a row have no label: skip the coding (the default), "
+            "join them to the next clause, or label them with --gap-labels",
+        )
+        add("--gap-labels", default="", metavar="LABELS", help="such as overall,neutral")
+        add(
+            "--overlaps",
+            choices=get_args(Overlaps),
+            default="",
+            help="skip the coding (the default), or split: shared words go to the span that starts later",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        reading = read_codings_file(
-            self.name_of(options["file"]), open_reviews(options["file"], options["sheet"])
-        )
+        if odd := [pair for pair in options["map"] if "=" not in pair]:
+            raise Refusal(f"--map needs THEIRS=OURS, and “{odd[0]}” has no “=”.")
         name, as_gold = options["study"], options["as_gold"]
-        if Study.objects.filter(name__iexact=name.strip()).exists():
-            report = import_codings(operator_of(name), reading, as_gold=as_gold)
+        operator = operator_of(name) if Study.objects.filter(name__iexact=name.strip()).exists() else None
+        reading = self.read(
+            options,
+            operator.study.scheme if operator else None,
+            kind="gold" if as_gold else "codings",
+            label_columns=options["label_column"],
+            labels={
+                theirs.strip(): ours for theirs, ours in (pair.rsplit("=", 1) for pair in options["map"])
+            },
+            **{key: options[key] for key in ("coder", "gaps", "gap_labels", "overlaps")},
+        )
+        if operator:
+            report = import_codings(operator, reading, as_gold=as_gold)
         else:
             report = import_codings_as_new_study(name, reading, as_gold=as_gold)
         self.show(report, options["skipped"])

@@ -1,0 +1,40 @@
+"""What imports must forget when a review is erased."""
+
+from typing import Any
+
+from django.dispatch import receiver
+
+from annotation import identity
+from annotation.chunks import chunks
+from annotation.files.cleaning import clean
+from annotation.imports import uploads
+from annotation.models import SkippedRow, Study
+from annotation.models.imports import Portion, Upload
+from annotation.signals import reviews_erased
+
+
+@receiver(reviews_erased)
+def forget(study: Study, review_ids: list[int], **_: Any) -> None:
+    reviews = dict(study.reviews.filter(pk__in=review_ids).values_list("key", "text"))
+    skipped = SkippedRow.objects.filter(of__study=study)
+    skipped.filter(review_key__in=reviews).delete()
+
+    # A row that was skipped for having no text may have had it in the wrong column.
+    texts = {_letters(text) for text in reviews.values()} - {""}
+    keys = {identity.text_key(text) for text in reviews.values()}
+
+    def holds_it(cell: str) -> bool:
+        cell = clean(cell)
+        return identity.text_key(cell) in keys or any(
+            len(text) > 20 and text in _letters(cell) for text in texts
+        )
+
+    rows = skipped.filter(review_key="").values_list("pk", "cells")
+    for chunk in chunks([pk for pk, cells in rows.iterator() if any(holds_it(cell) for _, cell in cells)]):
+        skipped.filter(pk__in=chunk).delete()
+    # A running import will skip the text when it comes to it. Any other waiting file may hold it too.
+    uploads.discard_idle(Upload.objects.filter(by__study=study), Portion.objects.filter(of__study=study))
+
+
+def _letters(text: str) -> str:
+    return identity.NOT_A_WORD.sub("", text.casefold())
