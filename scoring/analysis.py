@@ -52,8 +52,15 @@ class Analysis:
             if self.explain and isinstance(prepared, Prepared):
                 for clause in clauses:
                     clause["meta"]["concepts"] = _concepts(prepared.tree, span(clause))
-            codings.append(replace(review, coder=self.scorer.name, clauses=clauses))
+            codings.append(
+                replace(review, coder=self.scorer.name, clauses=clauses, extra=self._verdict(clauses))
+            )
         return codings
+
+    def _verdict(self, clauses: list[Clause]) -> dict[str, str]:
+        polarities = [clause.get("polarity") for clause in clauses]
+        verdict = self.chosen.method.verdict(polarities) if isinstance(self.chosen, Model) else None
+        return {"review polarity": verdict} if verdict else {}
 
     def _kept(self, review: Record) -> list[Span]:
         return list(map(span, review.clauses or [])) if self.keep_clauses else []

@@ -38,6 +38,10 @@ class Method(ABC):
     def task(self, reviews: Sequence[Parsed], questions: Sequence[Question] | None) -> Task:
         return Task.of(reviews, questions)
 
+    def verdict(self, polarities: Sequence[str | None]) -> str | None:
+        """A whole review's polarity, from its clauses', for a method whose paper gives one."""
+        return None
+
     @abstractmethod
     def read(self, reviews: Sequence[Parsed], progress: Progress = quietly) -> list[Any]:
         """What the method sees in each review. It must not look at labels or at the rating."""

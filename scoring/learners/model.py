@@ -40,7 +40,7 @@ class Model:
         self, name: str, options: dict[str, Any], task: Task, fit: Fit, method: Method | None = None
     ) -> None:
         self.name, self.options, self.task, self.fit = name, options, task, fit
-        self._method = method or catalogue.method(name, options)
+        self.method = method or catalogue.method(name, options)
 
     @cached_property
     def version(self) -> str:
@@ -54,7 +54,7 @@ class Model:
 
     def score_all(self, reviews: Sequence[Parsed]) -> list[list[Score]]:
         """Quicker than one review at a time, and it sees their sections."""
-        return self.score_read(reviews, self._method.read(reviews))
+        return self.score_read(reviews, self.method.read(reviews))
 
     def score_read(self, reviews: Sequence[Parsed], readings: Sequence[Any]) -> list[list[Score]]:
         rows = self._predict(readings) if any(review.clauses for review in reviews) else ()
@@ -63,7 +63,7 @@ class Model:
 
     @cached_property
     def _predict(self) -> Predictor:
-        return self._method.predictor(self.task, self.fit)
+        return self.method.predictor(self.task, self.fit)
 
     @cached_property
     def _thresholds(self) -> Table:

@@ -15,6 +15,9 @@ from scoring.learners import catalogue
 from scoring.learners.gold_files import parsed_gold
 from scoring.learners.method import Progress
 from scoring.parsed import Parsed
+from scoring.scorers import SCORERS
+
+NAMES = ", ".join([*SCORERS, *catalogue.LEARNERS])
 
 
 def say(*words: object, sep: str = " ") -> None:
@@ -40,11 +43,14 @@ def add_encoder_argument(parser: ArgumentParser) -> None:
 
 
 def options_for(scorers: Sequence[str], encoder: str | None) -> dict[str, dict[str, Any]]:
-    """Each scorer's options. Refuses a learner that is not installed."""
+    """Each scorer's options. Refuses one that is unknown or not installed, before any slow work."""
     if encoder and "neural" not in scorers:
         raise Refusal("--encoder goes with --scorer neural.")
-    for name in catalogue.LEARNERS.keys() & scorers:
-        catalogue.require(name)
+    for name in scorers:
+        if name in catalogue.LEARNERS:
+            catalogue.require(name)
+        elif name not in SCORERS and not Path(name).is_file():
+            raise Refusal(f"There is no scorer called “{name}”. Choose one of: {NAMES}, or give a file.")
     return {name: {"encoder": encoder or catalogue.ENCODER} if name == "neural" else {} for name in scorers}
 
 

@@ -108,7 +108,7 @@ def test_a_refusal_comes_before_any_output(analyze, capsys, content, options, me
 
 
 def test_a_review_that_cannot_be_parsed_is_a_failure_and_not_neutral(analyze, monkeypatch):
-    monkeypatch.setattr(analysis, "prepare", lambda reviews: [Failed("ValueError: no parse")])
+    monkeypatch.setattr(analysis, "prepare", lambda *_: [Failed("ValueError: no parse")])
     (coding,) = analyze("one.csv", f"review\n{TEXT}")
     assert labels(coding) == [(0, 30, None, None)]
     assert coding["clauses"][0]["meta"] == {"error": "ValueError: no parse"}

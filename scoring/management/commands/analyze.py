@@ -9,15 +9,16 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from annotation.errors import Refusal
+from annotation.files.arguments import add_file_arguments, opened
 from annotation.files.codings import json_lines, read_coded_rows, to_json
 from annotation.files.columns import guess_columns
-from annotation.files.reviews import Record, open_reviews, read_rows
+from annotation.files.reviews import Record, read_rows
 from scoring.analysis import Analysis
 from scoring.language.sentences import sentence_starts
 from scoring.learners.catalogue import LEARNERS
 from scoring.learners.model import Model, train
-from scoring.management.learners import add_encoder_argument, bar, options_for, read_gold, say, showing
-from scoring.scorers import DEFAULT, SCORERS, get_scorer
+from scoring.management.learners import NAMES, add_encoder_argument, bar, options_for, read_gold, say, showing
+from scoring.scorers import DEFAULT
 
 REVIEWS_PER_PROCESS = 100  # fewer are done before another process would pay
 MOST_PROCESSES = 8
@@ -30,12 +31,10 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
+        add_file_arguments(parser)
         add = parser.add_argument
-        add("file", metavar="FILE", type=Path, help="CSV, TSV, Excel, ODS, JSON or JSON Lines")
-        add("--sheet", default="", help="of a workbook; guessed unless given")
         add("--keep-clauses", action="store_true", help="label the file's own clauses afresh")
-        names = ", ".join([*SCORERS, *LEARNERS])
-        about = f"{names}, or the file of a rule set or a saved model; {DEFAULT} unless given"
+        about = f"{NAMES}, or the file of a rule set or a saved model; {DEFAULT} unless given"
         add("--scorer", metavar="NAME", default=DEFAULT, help=about)
         add("--train", metavar="FILE", type=Path, help="the codings that a learned scorer learns from")
         add_encoder_argument(parser)
@@ -48,7 +47,7 @@ class Command(BaseCommand):
 
         _check_scorer(options)
         name = Path(options["file"]).name
-        table = open_reviews(options["file"], options["sheet"])
+        table = opened(options, coded=keep_clauses)
         columns = guess_columns(table, {"text": options["text"] or ()})
         read = partial(read_coded_rows, file_name=name) if keep_clauses else read_rows
 
@@ -62,7 +61,8 @@ class Command(BaseCommand):
             total += 1
             notes.update(review.notes)
             if keep_clauses and not review.clauses:
-                notes["There are no clauses to keep, so the review is split as usual"] += 1
+                cause = f": {review.uncoded}" if review.uncoded else ""
+                notes[f"There are no clauses to keep, so the review is split as usual{cause}"] += 1
             single += bool(options["train"]) and _is_one_unit(review, keep_clauses)
         if not total:
             raise Refusal(f"{name} holds no review text.")
@@ -78,7 +78,8 @@ class Command(BaseCommand):
         codings = analysis.run(reviews(), max(1, min(cpu_count(), most, total // REVIEWS_PER_PROCESS)))
         clauses = failures = 0
         for coding in bar(codings, total=total, unit=" reviews"):
-            sys.stdout.buffer.writelines(json_lines([to_json(coding)]))
+            line = to_json(coding) | ({"extra": coding.extra} if coding.extra else {})
+            sys.stdout.buffer.writelines(json_lines([line]))
             clauses += len(coding.clauses or [])
             failures += sum("error" in clause["meta"] for clause in coding.clauses or [])
         sys.stdout.flush()
@@ -98,11 +99,6 @@ def _check_scorer(options: dict[str, Any]) -> None:
     name, gold, target = options["scorer"], options["train"], options["save_model"]
     learns = name in LEARNERS and LEARNERS[name].needs_gold
     options_for([name], options["encoder"])
-    if name not in LEARNERS and not name.endswith(MODEL_SUFFIX):
-        if name not in SCORERS and not Path(name).is_file():
-            names = ", ".join([*SCORERS, *LEARNERS])
-            raise Refusal(f"There is no scorer called “{name}”. Choose one of: {names}, or give a file.")
-        get_scorer(name)
     if learns and not gold:
         raise Refusal(f"“{name}” learns from gold. Give it a file of codings with --train FILE.")
     if gold and not learns:

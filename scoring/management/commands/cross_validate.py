@@ -6,9 +6,7 @@ import msgspec
 from django.core.management import BaseCommand
 
 from annotation.errors import Refusal
-from scoring.learners.catalogue import LEARNERS
-from scoring.management.learners import add_encoder_argument, options_for, read_gold, say, showing
-from scoring.scorers import SCORERS, get_scorer
+from scoring.management.learners import NAMES, add_encoder_argument, options_for, read_gold, say, showing
 
 NA_KYAING = ["svm1", "svm2", "paper"]
 
@@ -20,8 +18,7 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
         add("file", metavar="FILE", type=Path, help="gold, as `export` writes it")
-        names = ", ".join([*SCORERS, *LEARNERS])
-        about = f"{names}, or a rule-set file; repeat it; {', '.join(NA_KYAING)} unless given"
+        about = f"{NAMES}, or a rule-set file; repeat it; {', '.join(NA_KYAING)} unless given"
         add("--scorer", metavar="NAME", action="append", help=about)
         add("--folds", metavar="N", type=int, default=10, help="10 unless given")
         add_encoder_argument(parser)
@@ -34,8 +31,6 @@ class Command(BaseCommand):
         if folds < 2:
             raise Refusal("Cross-validation needs at least 2 folds.")
         scorers = options_for(options["scorer"] or NA_KYAING, options["encoder"])
-        for name in scorers.keys() - LEARNERS.keys():
-            get_scorer(name)  # refuses an unknown one before any slow work
         gold, results = read_gold(file), []
         for name, settings in scorers.items():
             with showing(name) as progress:
