@@ -61,7 +61,7 @@ def add_to_draft(actor: Member, edits: Iterable["Edit"], *, replacing: Iterable[
     edits = list(edits)
     with _changing(actor) as draft:
         draft.recipe = draft.recipe.without(replacing).adding(edits)
-        actor.log("rules_edited", edits=len(edits))
+        actor.log("edited the draft rules", edits=len(edits))
 
 
 def remove_from_draft(actor: Member, edits: Iterable["Edit"]) -> None:
@@ -74,14 +74,14 @@ def start_from(actor: Member, base: str) -> None:
         if base not in ("rules", "paper"):
             raise Refusal("A rule set starts from “rules” or from “paper”.")
         draft.base = base
-        actor.log("rules_rebased", base=base)
+        actor.log("changed the draft rules' starting point", base=base)
 
 
 def discard_draft(actor: Member, *, seen: str | None = None) -> None:
     with _changing(actor) as draft:
         _check_seen(draft, seen)
         draft.recipe = in_force(actor.study).recipe
-        actor.log("rules_draft_discarded")
+        actor.log("discarded the draft rules")
 
 
 def import_rule_set(actor: Member, data: bytes) -> None:
@@ -92,7 +92,7 @@ def import_rule_set(actor: Member, data: bytes) -> None:
         if draft.recipe != in_force(actor.study).recipe:
             raise Conflict("Importing would overwrite the draft. Publish or discard the draft first.")
         draft.recipe = from_file(data).recipe
-        actor.log("rules_imported", edits=len(draft.recipe.edits))
+        actor.log("imported a rule set", edits=len(draft.recipe.edits))
 
 
 def export_rule_set(actor: Member, number: int) -> bytes:
@@ -100,7 +100,7 @@ def export_rule_set(actor: Member, number: int) -> bytes:
 
     actor.require(Role.MANAGER)
     chosen = version(actor.study, number)
-    actor.log("rules_exported", version=number)
+    actor.log("exported a rule set", version=number)
     return to_file(chosen.recipe, chosen.name, chosen.note)
 
 
@@ -139,6 +139,6 @@ def _new_version(actor: Member, recipe: "Recipe", note: str) -> RuleSetVersion:
     new = RuleSetVersion(study=study, number=in_force(study).number + 1, author=actor, note=note.strip())
     new.recipe = recipe
     new.save()
-    actor.log("rules_published", version=new.number)
+    actor.log("published a rule set", version=new.number)
     rules_published.send(RuleSetVersion, study=study)
     return new

@@ -1,23 +1,22 @@
 """Readers for word lists: MPQA, SentiWordNet and tables of two columns. Priors are scaled to −1 to +1."""
 
 import csv
-import gzip
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from io import BytesIO
 from math import isfinite
-from pathlib import Path
 from statistics import fmean
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from annotation.errors import Refusal
 from annotation.files.encoding import detect_encoding
+from annotation.files.sources import ZIP, Source, unpacked
 from scoring.rules import notation
 
 LARGEST = 30 * 1024 * 1024  # unpacked; SentiWordNet is 13 MB
+OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 MPQA_PARTS = {"adj": "/a", "adverb": "/r", "noun": "/n", "verb": "/v"}
 SIGNS = {"positive": 1.0, "pos": 1.0, "negative": -1.0, "neg": -1.0, "neutral": 0.0, "both": 0.0}
 SYNSET = re.compile(r"^([anrv])\t\d+\t([01](?:\.\d+)?)\t([01](?:\.\d+)?)\t([^\t\n]+)", re.MULTILINE)
@@ -41,7 +40,7 @@ class Listed(NamedTuple):
 
 
 def read_word_list(data: bytes) -> Listed:
-    """Whichever kind the file is, packed with gzip or not."""
+    """Whichever kind the file is, packed or not."""
     text = _text(data)
     if re.search(r"^type=\w+subj .*word1=", text, re.MULTILINE):
         listed = Listed("MPQA", _mpqa(text), [], [])
@@ -55,21 +54,17 @@ def read_word_list(data: bytes) -> Listed:
 
 
 def _text(data: bytes) -> str:
-    if data.startswith(b"\x1f\x8b"):
-        try:
-            data = gzip.GzipFile(fileobj=BytesIO(data)).read(LARGEST + 1)
-        except (OSError, EOFError, zlib.error):
-            raise Refusal("This compressed file is damaged.") from None
-    if len(data) > LARGEST:
-        raise Refusal(f"A word list can be at most {LARGEST >> 20} MB.")
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise Refusal("This is a workbook or an archive. Save the list as CSV or plain text.")
-    with TemporaryDirectory() as folder:
-        (path := Path(folder, "list")).write_bytes(data)
-        try:
-            return path.read_text(detect_encoding(path))
-        except UnicodeError:
-            raise Refusal("This file mixes encodings. Save it again as UTF-8.") from None
+    source, _ = unpacked(Source("list", partial(BytesIO, data)), "")
+    with source.open() as file:
+        if len(file.read(LARGEST + 1)) > LARGEST:
+            raise Refusal(f"A word list can be at most {LARGEST >> 20} MB.")
+    if source.starts_with(ZIP, OLD_WORKBOOK):
+        raise Refusal("This is a workbook. Save the list as CSV or plain text.")
+    try:
+        with source.text(detect_encoding(source)) as file:
+            return re.sub(r"\r\n?", "\n", file.read())
+    except UnicodeError:
+        raise Refusal("This file mixes encodings. Save it again as UTF-8.") from None
 
 
 def _mpqa(text: str) -> dict[str, float]:
