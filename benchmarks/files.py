@@ -10,8 +10,8 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -41,15 +41,18 @@ PHRASES = [
 def run(data: Path | None) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
+        _write_largest(folder / "largest.csv", data)
         with new_site(folder / "pages") as site:
             yield from _pages(site, folder)
+        with new_site(folder / "job") as site:
+            yield from _job(site, folder)
         with new_site(folder / "commands") as site:
-            yield from _commands(site, folder, data)
+            yield from _commands(site, folder)
 
 
-def _pages(site: Site, folder: Path) -> Iterator[Figure]:
-    coded = list(islice(_made_up(), USUAL))
-    (folder / "gold.jsonl").write_text("\n".join(map(json.dumps, coded)))
+@contextmanager
+def _managing(site: Site) -> Iterator[tuple[requests.Session, Callable[..., requests.Response]]]:
+    """A manager at the Import page of an idle site, and a way to send forms."""
     with site.serving(), requests.Session() as visitor:
 
         def post(url: str, files: Any = None, **fields: object) -> requests.Response:
@@ -64,7 +67,13 @@ def _pages(site: Site, folder: Path) -> Iterator[Figure]:
         site.run("shell", "-c", NEW_STUDY)
         wait_until(lambda: _cpu(site, over=1) < 0.1)  # the worker has started up
         visitor.get(f"{site.url}/studies/1/import/").raise_for_status()
+        yield visitor, post
 
+
+def _pages(site: Site, folder: Path) -> Iterator[Figure]:
+    coded = list(islice(_made_up(), USUAL))
+    (folder / "gold.jsonl").write_text("\n".join(map(json.dumps, coded)))
+    with _managing(site) as (visitor, post):
         texts = json.dumps([{"text": line["text"]} for line in coded])
         start = time.perf_counter()
         preview = post(f"{site.url}/studies/1/import/", {"file": ("texts.json", texts)})
@@ -86,8 +95,29 @@ def _pages(site: Site, folder: Path) -> Iterator[Figure]:
             yield Figure(f"Download {USUAL:,} gold reviews as {format}", seconds, "s", at_most=target)
 
 
-def _commands(site: Site, folder: Path, data: Path | None) -> Iterator[Figure]:
-    _write_largest(folder / "largest.csv", data)
+def _job(site: Site, folder: Path) -> Iterator[Figure]:
+    """From the upload to the finished report, while the workers also parse what has been stored."""
+    uses = ["id", "drug", "condition", "text", "rating", "keep", "keep"]
+    columns = {f"column_{position}": use for position, use in enumerate(uses, 1)}
+    with _managing(site) as (visitor, post), _writing(folder / "job") as waits:
+        start = time.perf_counter()
+        with (folder / "largest.csv").open("rb") as file:
+            preview = post(f"{site.url}/studies/1/import/", {"file": file})
+        yield Figure(f"Upload and preview {LARGEST:,} reviews", time.perf_counter() - start, "s")
+        report = post(preview.url, **columns, coding="all", confirm="")
+        server, peak = psutil.Process(site.process.pid), 0
+        while "<progress" in (page := visitor.get(report.url).text):
+            peak = max(peak, *(each.memory_info().rss for each in server.children(recursive=True)))
+            time.sleep(1)
+        seconds = time.perf_counter() - start
+        assert f"Added {LARGEST:,} reviews" in page
+    yield Figure("Upload, preview and import them as a job: time", seconds, "s", at_most=60)
+    yield Figure("Its largest process, with any parser that it has loaded", peak / 1e6, "MB")
+    if waits:
+        yield Figure("Longest wait for SQLite's write lock during that job", max(waits), "s")
+
+
+def _commands(site: Site, folder: Path) -> Iterator[Figure]:
     site.run("migrate")
     size = f"{(folder / 'largest.csv').stat().st_size / 1e6:.0f} MB file"
     commands: dict[str, list[object]] = {
@@ -95,18 +125,14 @@ def _commands(site: Site, folder: Path, data: Path | None) -> Iterator[Figure]:
         "Export as jsonl": ["export", "Largest", "--what=reviews", "-o", folder / "out.jsonl"],
         "Export as csv": ["export", "Largest", "--what=reviews", "-o", folder / "out.csv"],
     }
-    waits: list[float] = []
-    done = threading.Event()
-    if (database := folder / "commands" / "db.sqlite3").exists():
-        threading.Thread(target=_keep_writing, args=(database, waits, done), daemon=True).start()
     for name, command in commands.items():
-        seconds, cpu, megabytes = _timed(site, *command)
-        done.set()
+        with _writing(folder / "commands") as waits:
+            seconds, cpu, megabytes = _timed(site, *command)
         note = f"{cpu:.0f} s of CPU" + (f", {size}" if name == "Import" else "")
         yield Figure(f"{name}, {LARGEST:,} reviews: time", seconds, "s", at_most=60, note=note)
         yield Figure(f"{name}, {LARGEST:,} reviews: memory", megabytes, "MB", at_most=500)
-    if waits:
-        yield Figure("Longest wait for SQLite's write lock during that import", max(waits), "s")
+        if waits and name == "Import":
+            yield Figure("Longest wait for SQLite's write lock during that import", max(waits), "s")
 
 
 def _cpu(site: Site, over: float) -> float:
@@ -116,6 +142,19 @@ def _cpu(site: Site, over: float) -> float:
     before = sum(process.cpu_times().user for process in processes)
     time.sleep(over)
     return sum(process.cpu_times().user for process in processes) - before
+
+
+@contextmanager
+def _writing(home: Path) -> Iterator[list[float]]:
+    """How long another writer waits for SQLite each time, for as long as this lasts."""
+    waits: list[float] = []
+    done = threading.Event()
+    if (database := home / "db.sqlite3").exists():
+        threading.Thread(target=_keep_writing, args=(database, waits, done), daemon=True).start()
+    try:
+        yield waits
+    finally:
+        done.set()
 
 
 def _keep_writing(database: Path, waits: list[float], done: threading.Event) -> None:

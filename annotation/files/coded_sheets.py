@@ -19,7 +19,7 @@ from annotation.files.label_columns import (
     sounds_coded,
     words_of,
 )
-from annotation.files.names import find, plain
+from annotation.files.names import find, loose, plain
 from annotation.files.rows import Row, Table
 from annotation.files.spans import located
 
@@ -50,7 +50,8 @@ def from_coded_sheet(table: Table, *, wanted: bool, gold: bool, label_columns: S
     text = find(prose, *names.TEXT, "fulltext", "fullreview")
     if not (words := clause or text or find(table.columns, *names.TEXT)):
         return None
-    sheet = _Sheet(table, words, text if clause else None)
+    # A column called "text" may hold clauses. One called "review" holds whole reviews.
+    sheet = _Sheet(table, words, text if clause else None if plain(words) == "text" else words)
     if not sheet.choose_columns(sample, label_columns, gold):
         return None
     columns = [*sheet.kept, "text", "coder", "clauses"]
@@ -77,7 +78,7 @@ class _Sheet:
             }
             return len(given) > len({review for review, _ in given})
 
-        if self.text and self.id and self._numbers_clauses(sample):
+        if self.text not in (None, self.words) and self.id and self._numbers_clauses(sample):
             self.id = None
             reviews = [key for key, _ in self._keyed(sample)]
         labels = {
@@ -95,7 +96,8 @@ class _Sheet:
         coded = [column for column in possible if sounds_coded(column) or varies(column)]
         if not (coded or self.coder or plain(self.words) in names.CLAUSE):
             possible = [column for column in possible if shares_labels(column, labels)]  # not an age, say
-        coded = coded or possible
+        found = {column: labels[column] for column in coded}
+        coded = [c for c in possible if c in found or shares_labels(c, found | {c: labels[c]})] or possible
         if chosen:
             coded = [self._spelt(name) for name in chosen]
         given = {column: labels.get(column, set()) for column in coded}
@@ -155,7 +157,7 @@ class _Sheet:
     def rows(self) -> Iterator[Row]:
         reviews: dict[tuple[str, str], _Review] = {}
         texts = {id: text for (id, text), _ in self._keyed(self.table) if id and text} if self.text else {}
-        coder = ""
+        coder, spellings = "", {"": ""}
         for (id, text), row in self._keyed(self.table):
             words = clean(row.text(self.words))
             if not words or words == self.words:
@@ -165,7 +167,7 @@ class _Sheet:
             review = reviews.get(key) or reviews.setdefault(key, _Review(row.place, {}, clean(key[1])))
             for name, column in self.kept.items():
                 review.cells[name] = review.cells.get(name) or row.text(column)
-            coder = " ".join(row.text(self.coder).split()) or coder
+            coder = spellings.setdefault(loose(typed := row.text(self.coder).strip()), typed) or coder
             given: dict[str, Clause] = defaultdict(dict)
             for column, (who, question) in self.headings.items():
                 answers = given[who or coder]
@@ -189,7 +191,8 @@ def _codings(review: _Review) -> Iterator[Row]:
     )
     coded = {coder: own for coder, own in review.clauses.items() if any(answers for _, answers in own)}
     for coder, own in (coded or {"": []}).items():
-        clauses, fault, end = [], "", 0
+        clauses: list[Clause] = []
+        fault, end = "", 0
         for words, answers in own:
             if not (found := located(text, words, end)):
                 fault = "A clause's words are not in the review's text"
@@ -197,7 +200,8 @@ def _codings(review: _Review) -> Iterator[Row]:
                 fault = "The coder left a clause without labels"
             else:
                 start, end = found
-                clauses.append({"start": start, "end": end, **answers})
+                if (clause := {"start": start, "end": end, **answers}) not in clauses:  # a row pasted twice
+                    clauses.append(clause)
         yield Row(
             review.place,
             review.cells | {"text": text, "coder": coder, "clauses": [] if fault else clauses},

@@ -125,6 +125,9 @@ def _is_title(cells: list[str], below: list[list[str]]) -> bool:
         return False
     words = [sum(len("".join(each[n : n + 1]).split()) for each in data) for n in range(len(row))]
     under = sum(words[cells.index(text) :][:1])
+    heads_numbers = any(all("".join(each[n : n + 1]).isdigit() for each in data) for n in range(len(row)))
+    if under < max(words) / 2 and heads_numbers:
+        return True
     return (_known(cells) == 1 or _known(row) > 1) and (under < max(words) / 2 or not _are_names(cells))
 
 

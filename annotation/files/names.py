@@ -1,6 +1,7 @@
 """The column names that we know, likeliest first, as `plain` spells them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 TEXT = (
@@ -36,6 +37,11 @@ KNOWN = frozenset(TEXT + SECTION + DRUG + CONDITION + RATING + ID + CODING)
 def plain(name: str) -> str:
     """A name without its case, punctuation or bracketed remark: "Drug name (brand)" is "drugname"."""
     return re.sub(r"(?<=.)\([^()]*\)|[\W_]", "", name.casefold())
+
+
+def loose(typed: str) -> str:
+    """A label or a coder's name, without the ways in which typing it twice may differ."""
+    return "_".join(unicodedata.normalize("NFKC", typed).casefold().removesuffix(".").split())
 
 
 def find(columns: Iterable[str], *names: str) -> str | None:

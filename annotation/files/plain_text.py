@@ -10,7 +10,7 @@ from annotation.files.header import Header
 from annotation.files.rows import Row, Table
 from annotation.files.sources import Source
 
-BINARY = re.compile("[\x00-\x08]")
+BINARY = re.compile("[\x01-\x08]|\x00.?\x00")
 COMMA_OF_A_TABLE = re.compile(r",[^\s\d]|\D,\d")
 ENDS_A_SENTENCE = re.compile(r"[.!?…][\"”’')]*\s*$")
 

@@ -10,7 +10,6 @@ from annotation.files.json_records import open_json
 from annotation.files.plain_text import is_prose, open_plain_text
 from annotation.files.rows import Table
 from annotation.files.sources import Source, of_path, unpacked
-from annotation.files.sources import check_size as check_size
 from annotation.files.workbook import SIGNATURES, open_workbook
 
 HEAD_CHARACTERS = 200_000

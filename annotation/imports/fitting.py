@@ -4,12 +4,12 @@ from annotation import presets
 from annotation.errors import Refusal
 from annotation.files import names
 from annotation.files.columns import Columns, guess_columns
+from annotation.files.names import loose
 from annotation.files.rows import Table
 from annotation.files.spans import Treatment
 from annotation.imports.labels import Mapper, as_clause, labels_in, parsed
 from annotation.imports.options import Options
 from annotation.imports.reading import Reading, read_codings_file, read_review_file
-from annotation.imports.schemes import loose
 from annotation.scheme import Scheme
 
 

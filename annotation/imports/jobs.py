@@ -1,8 +1,10 @@
 """A large import as a job.
 
-Its first step checks the whole file and leaves it in the database as portions. Each later step stores one
-portion and deletes it in the same transaction, so a killed worker's successor carries on exactly there.
+Its first step checks the whole file and leaves it in the database as portions. Later steps store each
+portion and delete it in the same transaction, so a killed worker's successor carries on exactly there.
 """
+
+import time
 
 import msgspec
 from django.db import transaction
@@ -20,6 +22,8 @@ from annotation.jobs import running
 from annotation.models import Import, Job, Role
 from annotation.models.imports import JOB, Portion, Upload
 
+# Between steps it queues again behind the parsing of what it has stored, so shorter ones would crawl.
+STEP_SECONDS = 4
 GONE = "The file is no longer kept. Upload it again: only what the study lacks will be added."
 
 
@@ -35,14 +39,8 @@ def step(job: Job) -> bool:
         _check(job, report, upload, store)
     elif upload:
         uploads.discard(upload)
-    elif portion := report.portions.order_by("pk").first():
-        ready = store(report, msgspec.json.decode(portion.content, type=list[Planned]))
-        with transaction.atomic():
-            ready.save()
-            portion.delete()
-            job.done = report.added + report.skipped_count
-            running.report(job)
-        give_way()
+    elif report.portions.exists():
+        _store_some(job, report, store)
     elif not report.rows or report.added + report.skipped_count < report.rows:
         raise Refusal(GONE)
     else:
@@ -50,6 +48,18 @@ def step(job: Job) -> bool:
             store.finish(report)
             running.report(job)
     return not report.finished
+
+
+def _store_some(job: Job, report: Import, store: type[Store]) -> None:
+    until = time.monotonic() + STEP_SECONDS
+    while time.monotonic() < until and (portion := report.portions.order_by("pk").first()):
+        ready = store(report, msgspec.json.decode(portion.content, type=list[Planned]))
+        with transaction.atomic():
+            ready.save()
+            portion.delete()
+            job.done = report.added + report.skipped_count
+            running.report(job)
+        give_way()
 
 
 def _check(job: Job, report: Import, upload: Upload, store: type[Store]) -> None:

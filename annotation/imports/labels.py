@@ -9,10 +9,11 @@ from annotation.clauses import RESERVED_KEYS, Clause, answers
 from annotation.errors import Refusal
 from annotation.files import names
 from annotation.files.columns import Columns
+from annotation.files.names import loose
 from annotation.files.reviews import Record, read_rows
 from annotation.files.rows import Table, as_text
 from annotation.imports.options import Labels
-from annotation.imports.schemes import MOST_LABELS, loose
+from annotation.imports.schemes import MOST_LABELS
 from annotation.scheme import Question, Scheme
 
 Answer = tuple[str, str]  # a question and a label

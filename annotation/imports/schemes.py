@@ -9,6 +9,7 @@ from typing import Any, get_args
 from annotation import presets
 from annotation.clauses import RESERVED_KEYS, Clause, answers
 from annotation.errors import Refusal
+from annotation.files.names import loose
 from annotation.files.reviews import Record
 from annotation.scheme import Colour, Label, Question, Scheme
 
@@ -105,7 +106,3 @@ def _in_order(value: str) -> tuple[float, str]:
 
 def _title(name: str) -> str:
     return name[:1].upper() + name[1:].replace("_", " ")
-
-
-def loose(name: str) -> str:
-    return name.casefold().replace(" ", "_")
