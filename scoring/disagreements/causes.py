@@ -26,7 +26,7 @@ TWO_EDGED = frozenset(
 )
 
 
-def suggest(tree: Tree, start: int, end: int, expected: str, trace: dict[str, Any] | None) -> str:
+def suggest(tree: Tree, start: int, end: int, expected: str, trace: dict[str, Any] | None, rule: str) -> str:
     """The first sign that fits, the most telling first. Empty if the trace gives none."""
     if trace is None:
         return Cause.SYSTEM
@@ -37,7 +37,7 @@ def suggest(tree: Tree, start: int, end: int, expected: str, trace: dict[str, An
         return Cause.INFERENCE
     if expected != "neutral" and lemmas & TWO_EDGED:
         return Cause.CONTEXT
-    if decided["rule"]:
+    if rule:
         return Cause.SYSTEM
     if decisive and expected == "neutral" and "disorder" in decisive["classes"]:
         return Cause.CONTEXT  # the illness that is treated is no complaint

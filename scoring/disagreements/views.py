@@ -69,7 +69,9 @@ def _frame(request: HttpRequest, study: Study, view: str) -> tuple[QuerySet[Disa
         "query": urlencode(filters),
         "pairs": pairs,
         "decided": decided,
-        "decider": decided and wording.decider(decided.get("word", ""), decided.get("rule", "")),
+        "decider": wording.decider(**decided)
+        if any(decided.values())
+        else " and ".join(f"no {name}" for name in decided),
         "state_choices": Disagreement.State.choices,
         "cause_choices": Cause.choices,
     }
@@ -91,15 +93,25 @@ def groups(request: HttpRequest, member: Member) -> HttpResponse:
     found, context = _frame(request, member.study, "groups")
     by = "rule" if request.GET.get("by") == "rule" else "word"
     fields = ("expected", "predicted") if context["kind"] != Kind.POLARITY else (by,)
-    page = Paginator(list(grouped(found, *fields)), GROUPS_PER_PAGE).get_page(request.GET.get("page"))
+    counted = list(grouped(found, *fields))
+    # Those that none decided are no group that an edit could mend.
+    named = [group for group in counted if group.get(by) != ""]
+    page = Paginator(named, GROUPS_PER_PAGE).get_page(request.GET.get("page"))
     for group in page:
         group["query"] = urlencode(context["filters"] | {name: group[name] for name in fields})
-        group["title"] = wording.rule_title(group["rule"]) if "rule" in group else group.get("word")
-        group["labels"] = [
-            wording.label(member.study.scheme, context["kind"], group[name]) for name in fields if name != by
-        ]
-    total = sum(group["count"] for group in page.paginator.object_list)
-    return render(request, "disagreements/groups.html", context | {"page": page, "by": by, "total": total})
+        if by in group:
+            group["title"] = wording.rule_title(group[by]) if by == "rule" else group[by]
+        else:
+            group["labels"] = [
+                wording.label(member.study.scheme, context["kind"], group[name]) for name in fields
+            ]
+    context |= {
+        "page": page,
+        "by": by,
+        "largest": named[0]["count"] if named else 0,
+        "undecided": sum(group["count"] for group in counted if group.get(by) == ""),
+    }
+    return render(request, "disagreements/groups.html", context)
 
 
 @study_view(Role.MANAGER)
@@ -143,7 +155,13 @@ def disagreement(request: HttpRequest, member: Member, disagreement_id: int) -> 
     if row.kind == Kind.BOUNDARY:
         context["splits"] = [
             (title, [clause for clause in clauses if row.start <= clause["start"] < row.end])
-            for title, clauses in (("Gold", row.gold.clauses), ("Suggested", suggested(review, study.scheme)))
+            for title, clauses in (
+                ("Gold", row.gold.clauses),
+                (
+                    "Suggested",
+                    suggested(study.scheme, review.suggestion.clauses, review.suggestion.sentences),
+                ),
+            )
         ]
     return render(request, "disagreements/detail.html", context)
 

@@ -25,5 +25,5 @@ def rule_title(name: str) -> str:
     return RULES[name].title if name in RULES else name
 
 
-def decider(word: str, rule: str) -> str:
+def decider(word: str = "", rule: str = "") -> str:
     return " · ".join(filter(None, [word and f"“{word}”", rule_title(rule)])) or "No sentiment found"

@@ -1,4 +1,4 @@
-"""Asking for an evaluation, and uploading or removing another model's predictions."""
+"""Asking for an evaluation, and removing another model's predictions."""
 
 from collections.abc import Sequence
 
@@ -10,10 +10,7 @@ from annotation.jobs.running import enqueue
 from annotation.models import Member, Role, Split, Study
 from scoring.evaluation import basis, lineup
 from scoring.evaluation.entrants import withdraw
-from scoring.evaluation.uploads import upload_predictions
 from scoring.models.evaluation import Entrant, Evaluation
-
-__all__ = ["evaluate", "remove_predictions", "upload_predictions"]
 
 
 @transaction.atomic

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from annotation.chunks import chunks
-from annotation.clauses import Clause, span
+from annotation.clauses import Clause, Span, span
 from annotation.errors import Refusal
 from annotation.models import Gold, Review, Split, Study
 from annotation.scheme import Scheme
 from scoring.evaluation.entrants import as_coding, enter, store_answers
 from scoring.learners.catalogue import LEARNERS
-from scoring.models.evaluation import Entrant
+from scoring.models.evaluation import Answer, Entrant
 from scoring.preparation import REVIEWS_PER_STEP, prepare_reviews
 from scoring.refining.versions import version
 
@@ -62,16 +62,16 @@ def entrant_for(study: Study, name: str) -> Entrant | None:
     if name not in SHIPPED and not VERSION.fullmatch(name):
         return study.entrants.filter(name=name, ready=True).first()
 
-    from scoring.scorers import SCORERS  # its lexicons are slow to load, and only workers need them
+    from scoring.scorers import SCORERS, tagger_of  # slow to load, and only workers need them
 
     polarity = [question.name for question in [study.scheme.answered_by("polarity")] if question]
-    number = None if name in SHIPPED else int(name[1:])
+    number, scorer, tags = None if name in SHIPPED else int(name[1:]), _scorer(study, name), name != "vader"
     return enter(
         study,
         name,
         kind=Kind.VERSION if number else Kind.SHIPPED,
-        questions=polarity + aspect * (name != "vader"),
-        version=_scorer(study, name).version,
+        questions=polarity + (aspect if tags else []),
+        version=f"{scorer.version}-{tagger_of(scorer).version}" if tags else scorer.version,
         about=version(study, number).note if number else SCORERS[name],
         number=number,
     )
@@ -106,32 +106,51 @@ def answer_some(entrant: Entrant, gold_ids: Sequence[int]) -> bool:
 def _codings(entrant: Entrant, golds: Sequence[Gold]) -> dict[int, list[Clause]]:
     scheme = entrant.study.scheme
     if entrant.kind == Kind.SUGGESTED:
-        return {gold.review_id: suggested(gold.review, scheme) for gold in golds}
-    scorer = _scorer(entrant.study, entrant.name)
-    return {gold.review_id: _scored(scorer, scheme, entrant.questions, gold) for gold in golds}
+        made = (gold.review.suggestion for gold in golds)
+        return {each.pk: suggested(scheme, each.clauses, each.sentences) for each in made}
+    scorer, aspect = _scorer(entrant.study, entrant.name), scheme.answered_by("aspect")
+    question = aspect.name if aspect and aspect.name in entrant.questions else ""
+    tagged = _tagged_alike(entrant, golds) if question else {}
+    return {gold.review_id: _scored(scorer, scheme, gold, question, tagged.get(gold.pk)) for gold in golds}
 
 
-def suggested(review: Review, scheme: Scheme) -> list[Clause]:
+def _tagged_alike(entrant: Entrant, golds: Sequence[Gold]) -> dict[int | None, list[Clause]]:
+    """Tagging is slower than scoring, and most versions share a tagger, so one borrows another's aspects."""
+    _, _, tagger = entrant.version.partition("-")
+    alike = entrant.study.entrants.filter(
+        kind__in=[Kind.VERSION, Kind.SHIPPED], version__endswith=f"-{tagger}"
+    )
+    alike = alike.filter(questions=entrant.questions).exclude(pk=entrant.pk)
+    lenders = Answer.objects.filter(gold=golds[0], entrant__in=alike).values_list("entrant", flat=True)
+    return dict(Answer.objects.filter(gold__in=golds, entrant=lenders.first()).values_list("gold", "clauses"))
+
+
+def suggested(scheme: Scheme, clauses: list[Clause], sentences: list[Span]) -> list[Clause]:
     """What assisted coders start from, whether or not this review's coders were."""
     if scheme.unit == "sentence":
-        return [{"start": start, "end": end} for start, end in review.suggestion.sentences]
+        return [{"start": start, "end": end} for start, end in sentences]
     question = scheme.answered_by("aspect")
     return [
         {"start": clause["start"], "end": clause["end"]}
         | ({question.name: clause.get("aspect")} if question else {})
-        for clause in review.suggestion.clauses
+        for clause in clauses
     ]
 
 
-def _scored(scorer: "Scorer", scheme: Scheme, questions: list[str], gold: Gold) -> list[Clause]:
+def _scored(
+    scorer: "Scorer", scheme: Scheme, gold: Gold, aspect: str, borrowed: list[Clause] | None
+) -> list[Clause]:
+    """`aspect` names the question that the tagger answers, if any."""
     from scoring.scorers import tagger_of
 
     review, spans = gold.review, list(map(span, gold.clauses))
     if (tree := review.parse.tree()) is None:
         return [{"start": start, "end": end} for start, end in spans]
     coding = as_coding(scheme, spans, scorer.score(tree, spans, drug=review.drug, condition=review.condition))
-    if (aspect := scheme.answered_by("aspect")) and aspect.name in questions:
+    if not aspect:
+        return coding
+    if borrowed:
+        tagged = [clause[aspect] for clause in borrowed]
+    else:
         tagged = tagger_of(scorer).aspects(tree, spans, review.drug, review.condition, review.sections)
-        for clause, value in zip(coding, tagged, strict=True):
-            clause[aspect.name] = value
-    return coding
+    return [clause | {aspect: value} for clause, value in zip(coding, tagged, strict=True)]

@@ -8,6 +8,7 @@ import msgspec
 from annotation.scheme import Label, Question, Scheme
 from annotation.stats.resampling import Estimate
 from scoring.evaluation import tables
+from scoring.evaluation.basis import caveats
 from scoring.evaluation.measures import Difference, Figures, LabelFigures
 from scoring.evaluation.report import as_json, scheme_of, scorer_in_full
 from scoring.models.evaluation import Evaluation
@@ -27,7 +28,7 @@ def figures_for(evaluation: Evaluation, asked: Mapping[str, Any]) -> dict[str, A
         for scorer in report["scorers"]
         for part, title in tables.boundary_parts(scorer)
     ]
-    context = {"report": report, "questions": questions, "boundaries": boundaries}
+    context = {"notes": report["notes"], "questions": questions, "boundaries": boundaries}
     if not questions or (boundaries and "boundaries" in asked):
         return context
     question = next((each for each in questions if each.name == asked.get("question")), questions[0])
@@ -48,6 +49,7 @@ def figures_for(evaluation: Evaluation, asked: Mapping[str, Any]) -> dict[str, A
         "scorer": name,
         "other": other,
         "tests": tests and _verdicts(msgspec.convert(tests, dict[str, Difference]), name, other),
+        "notes": list(caveats(report | {"scorers": lines})),
         "trend": _trend(lines),
         **_details(scheme, question, scorer["questions"][question.name]),
     }

@@ -1,12 +1,8 @@
 """The clauses behind a confusion matrix, the table of rules, and uploaded predictions."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import numpy as np
 from django import forms
 from django.contrib import messages
-from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
@@ -20,11 +16,12 @@ from annotation.exports.downloads import download
 from annotation.files.delimited import csv_lines
 from annotation.models import Gold, Member, Role, Split
 from annotation.pages import refusals_on, study_view
+from scoring.drawing import signed
 from scoring.evaluation import actions, basis, marking, rule_table
 from scoring.evaluation.measures import confusion_cell
 from scoring.evaluation.report import scheme_of
 from scoring.evaluation.showing import NO_LABEL
-from scoring.evaluation.uploads import Uploaded
+from scoring.evaluation.uploads import receive_predictions
 from scoring.evaluation.waiting import job_of
 from scoring.models.evaluation import Entrant, RuleTable
 from scoring.refining.versions import in_force
@@ -91,11 +88,14 @@ def rules(request: HttpRequest, member: Member) -> HttpResponse:
         return redirect("rule_table", study.pk)
     table = RuleTable.objects.filter(study=study).defer("gold_ids").first()
     under_way = table is not None and table.position < table.steps
+    rows = rule_table.rows(table) if table and not under_way else []
     context = {
         "table": table,
         "under_way": under_way,
         "job": under_way and job_of(study, "rule_table"),
-        "rows": rule_table.rows(table) if table and not under_way else [],
+        "rows": [
+            row | {"points": signed(100 * row["effect"]), "moved": abs(row["net_clauses"])} for row in rows
+        ],
         "whole": table and table.counts.get(rule_table.ALL),
         "awaiting": basis.awaiting(study, Split.DEVELOPMENT),
         "possible": study.scheme.answered_by("polarity")
@@ -134,21 +134,13 @@ def predictions(request: HttpRequest, member: Member) -> HttpResponse:
     form = PredictionsForm(request.POST, request.FILES) if request.method == "POST" else PredictionsForm()
     if form.is_valid():
         with refusals_on(form):
-            uploaded = _upload(member, form.cleaned_data["name"], form.cleaned_data["file"])
+            uploaded = receive_predictions(member, form.cleaned_data["name"], form.cleaned_data["file"])
             messages.success(request, f"Stored predictions for {counted(uploaded.reviews, 'review')}.")
             for note in uploaded.notes:
                 messages.warning(request, note)
             return redirect("evaluation", member.study_id)
     uploads = member.study.entrants.filter(kind=Entrant.Kind.UPLOADED).order_by("name")
     return render(request, "evaluation/predictions.html", {"form": form, "uploads": uploads})
-
-
-def _upload(member: Member, name: str, file: UploadedFile) -> Uploaded:
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / f"predictions{Path(file.name or '').suffix[:10]}"
-        with path.open("wb") as copy:
-            copy.writelines(file.chunks())
-        return actions.upload_predictions(member, name, path, file.name or "")
 
 
 @study_view(Role.MANAGER)

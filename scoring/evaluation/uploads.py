@@ -1,17 +1,21 @@
 """Another model's predictions, from a codings file. They are never a coder's work."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import NamedTuple
 
 import msgspec
+from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from annotation.chunks import chunks
 from annotation.clauses import Clause, answers
 from annotation.errors import Refusal
+from annotation.files import sources
 from annotation.files.reviews import open_reviews
 from annotation.imports.matching import match
 from annotation.imports.reading import Reading, at_places, read_codings_file
@@ -23,6 +27,7 @@ from scoring.evaluation.entrants import enter, ready, store_answers
 from scoring.models.evaluation import Entrant
 
 NAME = re.compile(r"\w[\w .+-]{0,59}")
+UNMATCHED = "Left out, since no review of this study has its text and id"
 
 
 class Uploaded(NamedTuple):
@@ -30,6 +35,13 @@ class Uploaded(NamedTuple):
     reviews: int
     unmatched: int  # lines about no review of this study
     notes: list[str]
+
+
+def receive_predictions(actor: Member, name: str, file: UploadedFile) -> Uploaded:
+    with NamedTemporaryFile() as copy:
+        copy.writelines(file.chunks())
+        copy.flush()
+        return upload_predictions(actor, name, Path(copy.name), file.name or "")
 
 
 def upload_predictions(actor: Member, name: str, path: Path, file_name: str) -> Uploaded:
@@ -40,7 +52,8 @@ def upload_predictions(actor: Member, name: str, path: Path, file_name: str) -> 
         raise Refusal("Name the model with up to 60 letters, digits, spaces, full stops or dashes.")
     if lineup.is_reserved(name):
         raise Refusal(f"“{name}” is the name of one of this site's own scorers. Choose another.")
-    checker = _Checker(study, read_codings_file(file_name, open_reviews(path)))
+    table = open_reviews(sources.of_path(path)._replace(name=file_name), coded=True, gold=True)
+    checker = _Checker(study, read_codings_file(file_name, table))
     codings = Spool(checker.codings())
     if not checker.first:
         raise Refusal(
@@ -64,12 +77,8 @@ def upload_predictions(actor: Member, name: str, path: Path, file_name: str) -> 
     with transaction.atomic():
         ready(entrant)
         actor.log("uploaded predictions", name=name, reviews=len(checker.first))
-    notes = [at_places(note, places) for note, places in checker.skipped.items() if places]
+    notes = [at_places(note, places) for note, places in checker.skipped.items()]
     return Uploaded(entrant, len(checker.first), len(checker.skipped[UNMATCHED]), notes)
-
-
-UNMATCHED = "Left out, since no review of this study has its text and id"
-NO_CLAUSES = "Left out, since it has no clauses"
 
 
 class _Checker:
@@ -82,7 +91,7 @@ class _Checker:
             int, tuple[str, int]
         ] = {}  # each review's place in the file, and a hash of its clauses
         self.questions: set[str] = set()
-        self.skipped: dict[str, list[str]] = {UNMATCHED: [], NO_CLAUSES: []}
+        self.skipped: dict[str, list[str]] = defaultdict(list)
         self.digest = sha256()
 
     def codings(self) -> Iterator[tuple[int, list[Clause]]]:
@@ -91,7 +100,8 @@ class _Checker:
             ids = dict(self.study.reviews.filter(key__in=[key for _, key in chunk]).values_list("key", "pk"))
             for record, key in chunk:
                 if key not in ids or not record.clauses:
-                    self.skipped[NO_CLAUSES if key in ids else UNMATCHED].append(record.place)
+                    why = f"Left out. {record.uncoded or 'No clauses'}" if key in ids else UNMATCHED
+                    self.skipped[why].append(record.place)
                     continue
                 try:
                     clauses = self._checked(ids[key], record.place, record.clauses)

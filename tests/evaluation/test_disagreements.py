@@ -7,8 +7,8 @@ from annotation.gold.deciding import decide, reopen, standing
 from annotation.gold.settling import work_on
 from annotation.jobs.running import run_pending
 from annotation.models import Split, Stage, Suggestion
-from scoring.disagreements import finding
 from scoring.disagreements.actions import gold_is_wrong, tag
+from scoring.disagreements.comparing import Comparer
 from scoring.disagreements.finding import queue_scoring, rescore_outdated
 from scoring.disagreements.listing import by_cause, find, grouped, history, tally, visible
 from scoring.models.parses import Parse
@@ -85,14 +85,14 @@ def test_a_disagreement_keeps_its_tag_as_it_is_fixed_and_returns(found, manager,
 def test_rules_published_in_the_middle_of_a_step_are_not_missed(make_gold, manager, study, monkeypatch):
     make_gold()
     add_to_draft(manager, [FIX])
-    compare = finding._compare
+    check = Comparer.check
 
     def interrupted(*arguments):
         if not study.rule_set_versions.exists():
             publish(manager, "")
-        return compare(*arguments)
+        return check(*arguments)
 
-    monkeypatch.setattr(finding, "_compare", interrupted)
+    monkeypatch.setattr(Comparer, "check", interrupted)
     run_pending(study)
     assert (tally(study)["accuracy"], find(study).count()) == (1, 0)
 

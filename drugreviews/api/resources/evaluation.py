@@ -14,7 +14,7 @@ from drugreviews.api.paging import Page, Paged, page_of
 from drugreviews.api.reading import Sent
 from drugreviews.api.shapes import filled
 from scoring.evaluation import actions, lineup, report
-from scoring.evaluation.side_views import _upload as receive_predictions
+from scoring.evaluation.uploads import receive_predictions
 from scoring.models.evaluation import Entrant
 
 
