@@ -15,7 +15,9 @@ from django.db import Error, connection
 from kombu.transport.sqlalchemy import Transport
 
 from annotation.backups.upgrading import forget_old_backups
+from annotation.imports.uploads import discard_abandoned
 from annotation.jobs import leases, running, workers
+from annotation.keeping import forget_kept_figures
 from annotation.studies.deleting import queue_purges
 from drugreviews import processes
 from scoring.disagreements.finding import rescore_outdated
@@ -55,6 +57,7 @@ def set_up_pool_process(**_: Any) -> None:
 def start_chores(**_: Any) -> None:
     leases.start_afresh()
     rescore_outdated()
+    forget_kept_figures()
     for chore, seconds in [
         (dispatch, DISPATCH_SECONDS),
         (run_a_long_job, 1),
@@ -91,6 +94,7 @@ def tidy() -> None:
     running.forget_finished()
     workers.forget_dead()
     queue_purges()
+    discard_abandoned()
     forget_old_backups()
     if settings.EMBEDDED_BROKER:  # it keeps every message that it has delivered
         with closing(sqlite3.connect(settings.BROKER_FILE, timeout=30)) as broker, broker:

@@ -6,14 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.agreement.figures import headline
-from annotation.agreement.wording import verdict
+from annotation.jobs import workers
 from annotation.jobs.actions import retry_failed
 from annotation.models import Assignment, Job, Member, Role
+from annotation.models.jobs import UNFINISHED
 from annotation.pages import study_view
 from annotation.studies.progress import progress
 from drugreviews.overview.next_step import next_step
-from scoring.disagreements.views import tally
+from scoring.disagreements.listing import tally
 
 
 @study_view(Role.CODER)
@@ -32,22 +32,13 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
     if member.can_manage:
         context |= {
             "failed_job": study.jobs.filter(state=Job.State.FAILED).first(),
+            "no_worker": study.jobs.filter(state__in=UNFINISHED).exists() and not workers.alive().exists(),
+            "paused": study.jobs.filter(state=Job.State.CANCELLED, kind="prepare").exists(),
             "people": study.members.filter(active=True).exclude(kind=Member.Kind.OPERATOR).count(),
             "codings": Assignment.objects.counted().filter(coder__study=study).count(),
             "tally": tally(study),
         }
     return render(request, "overview/page.html", context)
-
-
-@study_view(Role.ADJUDICATOR)
-def agreement_headline(request: HttpRequest, member: Member) -> HttpResponse:
-    """Fetched apart from the page, since it can take a second in a large study."""
-    report = headline(member.study)
-    questions = [
-        (member.study.scheme.question(name), figures, verdict(figures["alpha"], figures["reviews"]))
-        for name, figures in report["questions"].items()
-    ]
-    return render(request, "overview/agreement.html", {"report": report, "questions": questions})
 
 
 @require_POST

@@ -58,7 +58,6 @@ def _fork(tag: Tag) -> Child:
     warm_up()  # first, so that both share the parser's memory and a new child is ready at once
     ours, theirs = Pipe()
     if not (pid := os.fork()):
-        ours.close()
         _answer(theirs, tag)
     theirs.close()
     return Child(pid, ours, tag)
@@ -67,6 +66,9 @@ def _fork(tag: Tag) -> Child:
 def _answer(pipe: Connection, tag: Tag) -> NoReturn:
     try:
         gc.freeze()  # collecting would write to the shared memory, and so copy it
+        # The parent's sockets, locks and pipes must end with the parent.
+        os.closerange(3, pipe.fileno())
+        os.closerange(pipe.fileno() + 1, max(map(int, os.listdir("/dev/fd"))) + 1)  # noqa: PTH208
         while True:
             reviews: list[Any] = pipe.recv()  # fails once the parent is gone
             seconds = SPARE_SECONDS + sum(len(review.text) for review in reviews) / CHARACTERS_A_SECOND

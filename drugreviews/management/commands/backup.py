@@ -11,11 +11,11 @@ from django.db import OperationalError
 from annotation.backups.archive import MANIFEST
 from annotation.backups.making import back_up
 from annotation.backups.restoring import has_data
+from annotation.counting import counted
 from annotation.errors import Refusal
 from annotation.management.base import DatabaseCommand
 from annotation.models import Study
 from annotation.studies.actions import operator_in
-from drugreviews.templatetags.ui import counted
 
 
 class Command(DatabaseCommand):

@@ -7,10 +7,10 @@ from django.core.management import BaseCommand
 
 from annotation.backups.restoring import has_data, restore
 from annotation.backups.upgrading import migrate
+from annotation.counting import counted
 from annotation.errors import Refusal
 from annotation.models import Study
 from drugreviews.processes import nothing_running
-from drugreviews.templatetags.ui import counted
 
 
 class Command(BaseCommand):
