@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 NOT_A_WORD = re.compile(r"[\W_]+")
+ASCII_PUNCTUATION = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def review_key(source_id: str, text: str, drug: str, condition: str) -> str:
@@ -15,7 +16,14 @@ def review_key(source_id: str, text: str, drug: str, condition: str) -> str:
 def text_key(text: str) -> str:
     """The same for texts that differ only in letter case, spacing or punctuation."""
     folded = unicodedata.normalize("NFKC", text).casefold()
-    return _digest(NOT_A_WORD.sub("", folded) or folded)
+    return _digest(letters_of(folded) or folded)
+
+
+def letters_of(text: str) -> str:
+    """Its letters and digits. Most texts are ASCII, and for those the pattern is many times slower."""
+    if text.isascii():
+        return text.encode().translate(None, ASCII_PUNCTUATION).decode()
+    return NOT_A_WORD.sub("", text)
 
 
 def percentile(key: str) -> int:

@@ -33,7 +33,7 @@ def clean_name(name: str) -> str:
 
 def _clean_once(text: str) -> str:
     if "&" in text:
-        text = unescape_html(text)
+        text = unescape_html(text.replace("&#039;", "'"))  # by far the commonest, and quicker so
     if not text.isascii():
         if LATIN_1.search(text):
             text = fix_encoding(LOST_APOSTROPHE.sub("’", text))

@@ -93,9 +93,9 @@ class _Sheet:
             for column, values in labels.items()
             if values and max(map(len, values)) < 60 and not REMARKS.intersection(words_of(column))
         ]
+        if not (self.coder or plain(self.words) in names.CLAUSE):  # it may be plain reviews, with an age, say
+            possible = [c for c in possible if sounds_coded(c) or shares_labels(c, labels)]
         coded = [column for column in possible if sounds_coded(column) or varies(column)]
-        if not (coded or self.coder or plain(self.words) in names.CLAUSE):
-            possible = [column for column in possible if shares_labels(column, labels)]  # not an age, say
         found = {column: labels[column] for column in coded}
         coded = [c for c in possible if c in found or shares_labels(c, found | {c: labels[c]})] or possible
         if chosen:

@@ -28,9 +28,10 @@ NOT_A_TABLE = "This file cannot be read as a table. Save it as CSV UTF-8, Excel,
 
 
 def detect_encoding(source: Source) -> str:
+    if not (sample := _telling_blocks(source)):
+        return "utf-8"
     import chardet  # slow to import
 
-    sample = _telling_blocks(source) or b" "
     found = chardet.detect(
         sample, max_bytes=len(sample), include_encodings=ENCODINGS, compat_names=False, prefer_superset=False
     )

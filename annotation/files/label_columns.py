@@ -35,7 +35,8 @@ def sounds_coded(heading: str) -> bool:
 
 def shares_labels(column: str, labels: Mapping[str, set[str]]) -> bool:
     """Columns that hold the same labels are coders who answer one question."""
-    return any(labels[column] & own for other, own in labels.items() if other != column)
+    words = {label for label in labels[column] if not label.isdigit()}  # any two counts share some
+    return any(words & own for other, own in labels.items() if other != column)
 
 
 def read_headings(labels: Mapping[str, set[str]]) -> dict[str, Heading]:
@@ -53,7 +54,9 @@ def read_headings(labels: Mapping[str, set[str]]) -> dict[str, Heading]:
         coder = next((each for each in sorted(coders) if set(words_of(each)) < words), None)
         if coder:
             headings[column] = Heading(coder, _without(column, set(words_of(coder))).casefold())
-        elif words & {*names.CODER, *DECISIONS} or shares_labels(column, {c: labels[c] for c in rest}):
+        elif words & {*names.CODER, *DECISIONS} or any(
+            labels[column] & labels[c] for c in rest if c != column
+        ):
             headings[column] = Heading(column, names.LABEL)
         else:
             headings[column] = Heading("", column)

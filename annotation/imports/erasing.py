@@ -12,6 +12,8 @@ from annotation.models import SkippedRow, Study
 from annotation.models.imports import Portion, Upload
 from annotation.signals import reviews_erased
 
+DISTINCTIVE = 20  # letters: a shorter text may be in another review by chance
+
 
 @receiver(reviews_erased)
 def forget(study: Study, review_ids: list[int], **_: Any) -> None:
@@ -20,13 +22,14 @@ def forget(study: Study, review_ids: list[int], **_: Any) -> None:
     skipped.filter(review_key__in=reviews).delete()
 
     # A row that was skipped for having no text may have had it in the wrong column.
-    texts = {_letters(text) for text in reviews.values()} - {""}
+    texts = {identity.letters_of(text.casefold()) for text in reviews.values()} - {""}
     keys = {identity.text_key(text) for text in reviews.values()}
 
     def holds_it(cell: str) -> bool:
         cell = clean(cell)
+        letters = identity.letters_of(cell.casefold())
         return identity.text_key(cell) in keys or any(
-            len(text) > 20 and text in _letters(cell) for text in texts
+            len(text) > DISTINCTIVE and text in letters for text in texts
         )
 
     rows = skipped.filter(review_key="").values_list("pk", "cells")
@@ -34,7 +37,3 @@ def forget(study: Study, review_ids: list[int], **_: Any) -> None:
         skipped.filter(pk__in=chunk).delete()
     # A running import will skip the text when it comes to it. Any other waiting file may hold it too.
     uploads.discard_idle(Upload.objects.filter(by__study=study), Portion.objects.filter(of__study=study))
-
-
-def _letters(text: str) -> str:
-    return identity.NOT_A_WORD.sub("", text.casefold())

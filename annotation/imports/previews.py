@@ -1,6 +1,5 @@
 """The page between an upload and its import."""
 
-import re
 from collections import Counter
 from itertools import islice
 from typing import Any
@@ -24,13 +23,13 @@ from annotation.imports.labels import Mapper, labels_in
 from annotation.imports.options import Options
 from annotation.imports.planning import plan
 from annotation.imports.reading import holds_codings
+from annotation.imports.reports import for_page
 from annotation.imports.starting import is_large, start
 from annotation.models import Member, Role
 from annotation.models.imports import Upload
 from annotation.pages import study_view
 
 REVIEWS_SHOWN = 4
-COMMAND_OPTIONS = re.compile(r" \(--[^()]*\)")  # messages name them, but the page has its own controls
 
 
 @study_view(Role.MANAGER)
@@ -50,10 +49,10 @@ def preview(request: HttpRequest, member: Member, token: UUID) -> HttpResponse:
         return (_codings if coded else _reviews)(request, member, upload, table, options)
     except Refusal as refusal:
         if request.GET:  # another way may do
-            messages.error(request, f"It cannot be read that way. {_worded(refusal)}")
+            messages.error(request, f"It cannot be read that way. {for_page(refusal)}")
             return redirect(request.path)
         uploads.discard(upload)
-        messages.error(request, f"“{upload.name}” was not imported. {_worded(refusal)}")
+        messages.error(request, f"“{upload.name}” was not imported. {for_page(refusal)}")
         return redirect("import", member.study_id)
 
 
@@ -70,7 +69,7 @@ def _reviews(
             records = (read for _, read in read_rows(table, form.columns) if isinstance(read, Record))
             context |= {"reviews": list(islice(records, REVIEWS_SHOWN)), "columns": form.columns}
         except Refusal as refusal:  # another choice of columns may put it right
-            context["fault"] = _worded(refusal)
+            context["fault"] = for_page(refusal)
     return render(
         request, "imports/preview_reviews.html", context | _shown(upload, table, options, coded=False)
     )
@@ -96,7 +95,7 @@ def _codings(
             if chosen.kind != "reviews" and not is_large(upload):
                 context["outcome"] = _outcome(member, upload, chosen)
         except Refusal as refusal:
-            context["fault"] = _worded(refusal)
+            context["fault"] = for_page(refusal)
     return render(
         request, "imports/preview_codings.html", context | _shown(upload, table, options, coded=True)
     )
@@ -120,11 +119,7 @@ def _shown(upload: Upload, table: Table, options: Options, *, coded: bool) -> di
     return {
         "upload": upload,
         "table": table,
-        "notes": list(map(_worded, table.notes)),
+        "notes": list(map(for_page, table.notes)),
         "rows": None if is_large(upload) else table.size,  # the job counts and checks a large file
         "reading": ReadingForm.showing(table, options, coded=coded),
     }
-
-
-def _worded(message: object) -> str:
-    return COMMAND_OPTIONS.sub("", str(message))

@@ -1,5 +1,6 @@
 """Keeping account of every row of a file."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from django.db import transaction
@@ -70,6 +71,11 @@ def skipped_csv(actor: Member, report: Import) -> Iterator[bytes]:
                 yield [row.place, row.reason, *map(dict(row.cells).get, columns), texts.get(row.review_key)]
 
     return csv_lines(["Where", "Why it was skipped", *columns, "Text in the study"], rows())
+
+
+def for_page(message: object) -> str:
+    """Messages name the commands' options in brackets. A page has controls in their place."""
+    return re.sub(r" \(--[^()]*\)", "", str(message))
 
 
 def as_text(report: Import) -> str:

@@ -33,8 +33,9 @@ class Store(ABC):
 
     def __init__(self, report: Import, chunk: list[Planned]) -> None:
         self.report, self.actor, self.study, self.chunk = report, report.by, report.study, chunk
+        blank = Review(study=report.study, source=report.file_name)
         self.reviews = {
-            at: _to_review(report, entry.read)
+            at: _to_review(blank, entry.read)
             for at, (entry, *_) in enumerate(chunk)
             if isinstance(entry.read, Record)
         }
@@ -94,10 +95,11 @@ def give_way() -> None:
         time.sleep(PAUSE_FOR_CODERS)
 
 
-def _to_review(report: Import, record: Record) -> Review:
-    return Review(
-        study=report.study,
-        source=report.file_name,
+def _to_review(blank: Review, record: Record) -> Review:
+    """A copy of `blank`, filled in. Django's constructor would take a quarter of an import's time."""
+    review = Review.__new__(Review)
+    vars(review).update(
+        vars(blank),
         source_id=record.id,
         text=record.text,
         drug=record.drug,
@@ -106,7 +108,8 @@ def _to_review(report: Import, record: Record) -> Review:
         rating_scale=record.rating_scale,
         sections=record.sections,
         extra=record.extra,
-    ).identify()
+    )
+    return review.identify()
 
 
 def _insert(reviews: Collection[Review]) -> None:

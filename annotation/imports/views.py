@@ -50,9 +50,11 @@ def report(request: HttpRequest, member: Member, import_id: int) -> HttpResponse
         for reason, count in shown.skipped.items()
     ]
     to_code = member.study.reviews.filter(stage=Stage.CODING).exists()
-    context = {"report": shown, "skipped": skipped, "to_code": to_code}
-    if not shown.finished:
-        context |= {"job": shown.job, "upload": Upload.objects.filter(report=shown, by=member).first()}
+    notes = list(map(reports.for_page, shown.notes))
+    context = {"report": shown, "notes": notes, "skipped": skipped, "to_code": to_code}
+    if not shown.finished and (job := shown.job):
+        waiting = Upload.objects.filter(report=shown, by=member).first()
+        context |= {"job": job, "error": reports.for_page(job.error), "upload": waiting}
     return render(request, "imports/report.html", context)
 
 

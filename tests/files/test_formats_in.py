@@ -106,6 +106,11 @@ def test_other_scripts_are_detected(saved, charset, words):
     assert cells(saved(f"review\n{words}\n", encoding=charset)) == [{"review": words}]
 
 
+def test_only_a_file_that_is_not_unicode_brings_a_warning(saved):
+    assert not open_table(saved("review\nFine.\n")).notes
+    assert "Windows-1252" in open_table(saved("review\nIt cost £20.\n", encoding="cp1252")).notes[0]
+
+
 def test_an_encoding_can_be_named(saved):
     path = saved("review\nMénière\n", encoding="cp850")
     assert [row.cells for row in open_table(path, encoding="cp850")] == [{"review": "Ménière"}]

@@ -129,13 +129,13 @@ def test_a_large_file_shows_its_progress_and_if_refused_leads_back(manager, stud
     address = upload(client, study, f"note,review\n{rows}").request["PATH_INFO"]
     waiting = client.post(address, columns("drug", "text"), follow=True)
     assert "<progress" in waiting.text
-    running.run(Job.objects.get().pk)
+    running.run(Job.objects.get().pk, give_way=False)
     refused = client.get(waiting.request["PATH_INFO"]).text
     assert "Row 2: The drug has 600 characters" in refused
     assert address in refused
 
     client.post(address, columns("keep", "text"))
-    running.run(Job.objects.get().pk)
+    running.run(Job.objects.get().pk, give_way=False)
     assert "Added 3 reviews" in client.get(waiting.request["PATH_INFO"]).text
 
 
