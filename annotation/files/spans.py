@@ -12,6 +12,8 @@ WORD = re.compile(r"\w+(?:['’]\w+)*")
 TRAILING = re.compile(
     r"\S*(?:\s+[.,;:!?…)]+(?!\S))*"
 )  # the rest of a clause's last word, and its punctuation
+STOPS = (re.compile(r"[.!?…]+[\"”’')]*(?!\S)"), re.compile(r"[,;:](?!\S)"))
+LONG_GAP = f"A sentence, or over {SHORT_GAP} words in a row, has no label"
 
 Gaps = Literal["skip", "join", "label"]
 Overlaps = Literal["skip", "split"]
@@ -22,7 +24,7 @@ class Unusable(Refusal):
 
 
 class Treatment(NamedTuple):
-    gaps: Gaps = "skip"  # what becomes of unlabelled stretches longer than `SHORT_GAP`
+    gaps: Gaps = "skip"  # what becomes of unlabelled sentences, and stretches longer than `SHORT_GAP`
     overlaps: Overlaps = "skip"
     gap_labels: Clause = {}
 
@@ -40,28 +42,52 @@ def tiled(text: str, clauses: list[Clause], treatment: Treatment) -> tuple[list[
         notes.append("Where spans overlapped, the words went to the one that starts later")
 
     edges = [0, *(edge for clause in spans for edge in span(clause)), len(text)]
-    gaps = [trim(text, start, end) for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    long = [(start, end) for start, end in gaps if len(WORD.findall(text, start, end)) > SHORT_GAP]
+    gaps = list(zip(edges[::2], edges[1::2], strict=True))
+    long = [gap for gap in gaps if _is_long(text, *gap)]
     if long and treatment.gaps == "skip":
-        raise Unusable(f"More than {SHORT_GAP} words in a row have no label")
+        raise Unusable(LONG_GAP)
     if long and treatment.gaps == "label":
-        filled = [
-            {"start": _after(text, start, end), "end": end} | treatment.gap_labels for start, end in long
-        ]
-        spans = sorted([*spans, *_trimmed(text, filled)], key=span)
+        filled = [{"start": _own_start(text, start, end), "end": end} for start, end in long]
+        spans = sorted([*spans, *(each | treatment.gap_labels for each in _trimmed(text, filled))], key=span)
         notes.append("Unlabelled stretches became clauses of their own")
-    if any(WORD.search(text, *gap) for gap in gaps if treatment.gaps == "join" or gap not in long):
-        notes.append("Words between spans joined the next clause")
+    if any(_words(text, *gap) for gap in gaps if treatment.gaps == "join" or gap not in long):
+        notes.append("Words between spans joined the clause beside them")
 
     inside = inside_characters(text)
-    starts = [0, *(_after(text, before["end"], after["start"]) for before, after in pairwise(spans))]
+    starts = [0, *(_boundary(text, before["end"], after["start"]) for before, after in pairwise(spans))]
     starts = [next(at for at in range(start, len(text) + 1) if at not in inside) for start in starts]
     stretched = zip(spans, starts, [*starts[1:], len(text)], strict=True)
     return _trimmed(text, [clause | {"start": start, "end": end} for clause, start, end in stretched]), notes
 
 
-def _after(text: str, end: int, limit: int) -> int:
-    """Where the next clause begins, once the one that stops at `end` has had its punctuation."""
+def _words(text: str, start: int, end: int) -> int:
+    return len(WORD.findall(text, start, end))
+
+
+def _boundary(text: str, start: int, end: int) -> int:
+    """Where a gap divides between its neighbours: at its first full stop, or else at its first comma."""
+    tight = _past_punctuation(text, start, end)
+    if start == 0 or any(stop.match(text, start - 1) for stop in STOPS):
+        return tight
+    found = next((match for stop in STOPS if (match := stop.search(text, start, end + 1))), None)
+    return min(found.end(), end) if found else tight
+
+
+def _is_long(text: str, start: int, end: int) -> bool:
+    middle = _boundary(text, start, end)
+    stop = STOPS[0].search(text, middle, end + 1)
+    if _words(text, middle, stop.start() if stop else middle):  # a sentence of its own
+        return True
+    return max(_words(text, start, middle), _words(text, middle, end)) > SHORT_GAP
+
+
+def _own_start(text: str, start: int, end: int) -> int:
+    """Of a long gap's clause. A few words that finish the clause before stay with that."""
+    middle = _boundary(text, start, end)
+    return middle if _words(text, start, middle) <= SHORT_GAP else _past_punctuation(text, start, end)
+
+
+def _past_punctuation(text: str, end: int, limit: int) -> int:
     if end == 0 or text[end - 1].isspace():
         return end
     return TRAILING.match(text, end, limit).end()  # type: ignore[union-attr]

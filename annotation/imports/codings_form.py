@@ -35,13 +35,13 @@ class CodingsForm(forms.Form):
         label="Coder, where the file names none", required=False, max_length=LONGEST_CODER
     )
     gaps = forms.ChoiceField(
-        label=f"Where more than {SHORT_GAP} words in a row have no label",
-        help_text="Shorter gaps, such as “and” or “but”, join the clause that follows.",
+        label=f"Where a sentence, or over {SHORT_GAP} words in a row, has no label",
+        help_text="Shorter gaps, such as “and” or “but”, join the clause beside them.",
         required=False,
         initial="skip",
         choices=[
             ("skip", "Skip that coding, and keep the review"),
-            ("join", "Join them to the next clause, so that they take its labels"),
+            ("join", "Join the words to a clause beside them, so that they take its labels"),
             ("label", "Make them a clause of their own, with these labels"),
         ],
         widget=forms.RadioSelect,

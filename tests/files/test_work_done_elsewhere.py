@@ -139,12 +139,20 @@ def spans(*marked):
 
 def test_a_long_gap_is_never_labelled_unasked():
     text, marked = "Good. My sister takes it too. Dear.", spans((0, 4, "a"), (30, 34, "b"))
-    with pytest.raises(Unusable, match="More than 3 words"):
+    with pytest.raises(Unusable, match="over 3 words"):
         tiled(text, marked, Treatment())
     joined, _ = tiled(text, marked, Treatment("join"))
     assert pieces(text, joined) == [("Good.", "a"), ("My sister takes it too. Dear.", "b")]
     labelled, _ = tiled(text, marked, Treatment("label", gap_labels={"label": "c"}))
     assert pieces(text, labelled) == [("Good.", "a"), ("My sister takes it too.", "c"), ("Dear.", "b")]
+
+
+def test_a_short_gap_divides_at_its_punctuation_but_a_short_sentence_is_not_absorbed():
+    text = "I slept for ten hours, and then I itched."
+    clauses, _ = tiled(text, spans((0, 7, "a"), (32, 40, "b")), Treatment())
+    assert pieces(text, clauses) == [("I slept for ten hours,", "a"), ("and then I itched.", "b")]
+    with pytest.raises(Unusable, match="A sentence"):
+        tiled("Good. Awful taste. Dear.", spans((0, 5, "a"), (19, 24, "b")), Treatment())
 
 
 def test_a_span_inside_another_cuts_it_only_when_asked():

@@ -57,7 +57,7 @@ def test_labels_that_do_not_fit_change_nothing(manager, study, labels, message):
 
 
 def test_a_label_that_is_left_out_leaves_a_gap(manager):
-    imported(manager, doccano("cost-pos", "DRUG"), labels={"DRUG": ""})
+    imported(manager, doccano("cost-pos", "DRUG"), labels={"DRUG": ""}, gaps="join")
     assert Coding.objects.get().clauses == clauses_of(TEXT, "cost positive")
 
 

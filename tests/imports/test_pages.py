@@ -106,7 +106,7 @@ def test_a_manager_maps_another_tools_labels_and_treats_its_gaps(manager, study,
     page.get_by_label("Aspect of “efficacy”").select_option("effectiveness")
     page.get_by_label("Aspect of “ADR”").select_option("side_effects")
     page.get_by_label("Polarity of “ADR”").select_option("negative")
-    expect(page.get_by_role("alert")).to_contain_text("More than 3 words in a row have no label")
+    expect(page.get_by_role("alert")).to_contain_text("over 3 words in a row, has no label")
     page.get_by_label("Make them a clause of their own").check()
     page.get_by_label("Aspect of unlabelled words").select_option("overall")
     page.get_by_label("Polarity of unlabelled words").select_option("neutral")

@@ -37,8 +37,8 @@ class Command(ImportCommand):
             "--gaps",
             choices=get_args(Gaps),
             default="",
-            help=f"where over {SHORT_GAP} words in a row have no label: skip the coding (the default), "
-            "join them to the next clause, or label them with --gap-labels",
+            help=f"where a sentence, or over {SHORT_GAP} words, has no label: skip the coding (the default), "
+            "join them to a neighbour, or label them with --gap-labels",
         )
         add("--gap-labels", default="", metavar="LABELS", help="such as overall,neutral")
         add(
