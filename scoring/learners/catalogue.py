@@ -65,6 +65,15 @@ LEARNERS = {
         "Khoo et al.'s SVM on unigrams, bigrams and general features",
         "scoring.learners.papers.khoo:svm_both",
     ),
+    "vote-switch": Learner(
+        "SentiHealth's vote-switch, with terms weighted by tf × idf × probability",
+        "scoring.induction.voting:VoteSwitch",
+    ),
+    "vote-switch-tfidf": Learner("Vote-switch with plain tf × idf", "scoring.induction.voting:Plain"),
+    "vote-switch-delta": Learner("Vote-switch with delta tf-idf", "scoring.induction.voting:Delta"),
+    "vote-switch-mi": Learner(
+        "Vote-switch with tf × idf × mutual information", "scoring.induction.voting:Information"
+    ),
 }
 
 

@@ -18,7 +18,10 @@ class Mined(models.Model):
 
 class InducedLexicon(models.Model):
     study = models.OneToOneField(Study, models.PROTECT, primary_key=True, related_name="+")
-    entries = models.BinaryField()  # see induction.lexicon
+    source = models.CharField(max_length=10, default="both")  # of labels, as last asked for
+    # Both are lists of what induction.entries defines, and empty until the study is mined.
+    entries = models.TextField(default="[]")
+    standings = models.TextField(default="[]")
 
 
 class Rejection(models.Model):

@@ -1,0 +1,82 @@
+"""Trying edits on the mined clauses, and choosing the best of them with no two doing the same work."""
+
+import heapq
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.induction.labels import Labels, labels_of
+from scoring.induction.occurrences import Ints, Occurrences
+from scoring.rules.edits import Pattern, Term
+from scoring.rules.recipes import Recipe
+
+Merits = NDArray[np.float64]  # for each clause, what each answer to it is worth
+
+MOST_RESCORED = 1500  # clauses: a commoner term is grammar, which a prior does not mend
+
+
+class Trial(NamedTuple):
+    term: int
+    edit: Term | Pattern
+    merits: Merits
+
+
+class Choice(NamedTuple):
+    trial: Trial
+    clauses: Ints  # those whose answer changes
+    before: Labels
+    after: Labels
+
+
+class Trials:
+    def __init__(self, found: Occurrences, recipe: Recipe, tick: Callable[[], object]) -> None:
+        """`tick` is called now and then, and may raise to stop the work."""
+        self.found, self._recipe, self._tick = found, recipe, tick
+        self._original = self._answers(recipe, np.arange(len(found.clauses)))
+        self.answers = self._original.copy()  # with all that has been chosen so far
+        self._decided_by = np.zeros_like(
+            self.answers
+        )  # the length of a chosen pattern, since the longest wins
+        self._chosen: set[int] = set()
+
+    def choose(self, trials: Iterable[Trial], most: int) -> Iterator[Choice]:
+        """Greedily, by what each adds to those before it. An earlier choice seldom raises a gain."""
+        waiting = [(-np.inf, place, trial, *self._outcome(trial)) for place, trial in enumerate(trials)]
+        while waiting and most:
+            _, place, trial, reached, answers = heapq.heappop(waiting)
+            length = trial.edit.term.count(" ") + 1 if isinstance(trial.edit, Pattern) else 0
+            free = self._decided_by[reached] <= length
+            changed = free & (answers != self.answers[reached])
+            clauses, after = reached[changed], answers[changed]
+            gains = trial.merits[clauses, after] - trial.merits[clauses, self.answers[clauses]]
+            gain = gains.sum() - np.sqrt(gains @ gains)  # less a standard error, for chance
+            if gain <= 0 or trial.term in self._chosen:
+                continue
+            if waiting and gain < -waiting[0][0]:
+                heapq.heappush(waiting, (-gain, place, trial, reached, answers))
+                continue
+            yield Choice(trial, clauses, self.answers[clauses], after)
+            self.answers[clauses], self._decided_by[reached[free]] = after, length
+            self._chosen.add(trial.term)
+            most -= 1
+
+    def _outcome(self, trial: Trial) -> tuple[Ints, Labels]:
+        """The clauses that the edit decides, and its answers."""
+        self._tick()
+        clauses = self.found.clauses_with(trial.term)
+        if isinstance(trial.edit, Pattern):
+            return clauses, labels_of([trial.edit.outcome]).repeat(len(clauses))
+        clauses = clauses[: 0 if len(clauses) > MOST_RESCORED else None]
+        answers = self._answers(self._recipe.adding([trial.edit]), clauses)
+        changed = answers != self._original[clauses]
+        return clauses[changed], answers[changed]
+
+    def _answers(self, recipe: Recipe, clauses: Ints) -> Labels:
+        """Each clause is read alone, so that a trial need not score its neighbours."""
+        score = recipe.scorer().score
+        return labels_of(
+            score(review.tree, [span], drug=review.drug, condition=review.condition)[0].polarity or "neutral"
+            for review, span in map(self.found.clauses.__getitem__, clauses.tolist())
+        )
