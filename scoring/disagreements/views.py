@@ -20,7 +20,7 @@ from scoring.disagreements.listing import find, grouped, shown, tally
 from scoring.drawing import drawing, signed
 from scoring.evaluation.basis import awaiting
 from scoring.evaluation.lineup import suggested
-from scoring.evaluation.waiting import job_of
+from scoring.evaluation.waiting import waiting_for
 from scoring.models.disagreements import Cause, Disagreement
 from scoring.refining.versions import in_force
 
@@ -58,7 +58,7 @@ def _frame(request: HttpRequest, study: Study, view: str) -> tuple[QuerySet[Disa
     return find(study, **filters), {
         "view": view,
         "tally": totals,
-        "job": totals["waiting"] and job_of(study, "score"),
+        **waiting_for(study, "score", totals["waiting"]),
         "has_gold": study.comparisons.filter(review__gold__isnull=False).exists(),
         "awaiting": awaiting(study, Split.DEVELOPMENT),
         "version": in_force(study),

@@ -24,8 +24,8 @@ resamples_of = lru_cache(maxsize=1)(Resamples)
 
 
 def signature(evaluation: Evaluation, entrant: Entrant) -> str:
-    depends_on = [evaluation.gold_ids, evaluation.basis["scheme_version"], entrant.pk, entrant.changed_at]
-    return sha256(msgspec.json.encode(depends_on)).hexdigest()
+    gold = [evaluation.gold_ids, evaluation.basis["scheme_version"]]
+    return sha256(msgspec.json.encode([gold, entrant.pk, entrant.version, entrant.changed_at])).hexdigest()
 
 
 def measured(evaluation: Evaluation, entrant: Entrant, scheme: Scheme) -> Result:

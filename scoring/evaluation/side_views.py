@@ -22,7 +22,7 @@ from scoring.evaluation.measures import confusion_cell
 from scoring.evaluation.report import scheme_of
 from scoring.evaluation.showing import NO_LABEL
 from scoring.evaluation.uploads import receive_predictions
-from scoring.evaluation.waiting import job_of
+from scoring.evaluation.waiting import waiting_for
 from scoring.models.evaluation import Entrant, RuleTable
 from scoring.refining.versions import in_force
 
@@ -92,7 +92,7 @@ def rules(request: HttpRequest, member: Member) -> HttpResponse:
     context = {
         "table": table,
         "under_way": under_way,
-        "job": under_way and job_of(study, "rule_table"),
+        **waiting_for(study, "rule_table", under_way),
         "rows": [
             row | {"points": signed(100 * row["effect"]), "moved": abs(row["net_clauses"])} for row in rows
         ],

@@ -17,7 +17,7 @@ from scoring.evaluation import basis, lineup, tables
 from scoring.evaluation.actions import evaluate
 from scoring.evaluation.report import as_json, evaluations, scheme_of
 from scoring.evaluation.showing import figures_for
-from scoring.evaluation.waiting import job_of
+from scoring.evaluation.waiting import waiting_for
 from scoring.models.evaluation import Evaluation
 
 
@@ -70,7 +70,7 @@ def _context(request: HttpRequest, study: Study, shown: Evaluation | None, under
     return {
         "evaluation": shown,
         "under_way": under_way,
-        "job": under_way and job_of(study, "evaluate"),
+        **waiting_for(study, "evaluate", under_way),
         **(figures_for(shown, request.GET) if shown else {}),
     }
 

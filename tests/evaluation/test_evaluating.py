@@ -51,6 +51,7 @@ def test_every_version_meets_the_same_gold_by_label_and_by_aspect(make_gold, man
     }
     gain = report["scorers"]["v1"]["against"]["rules"]["polarity"]["accuracy"]["change"]["value"]
     assert gain == pytest.approx(1 / 3)
+    assert accuracy(report, "paper", "aspect") == accuracy(report, "v1", "aspect") > 0
     assert list(report["scorers"]["vader"]["questions"]) == ["polarity"]
 
 
@@ -156,6 +157,14 @@ def test_the_command_runs_the_jobs_itself(make_gold, study):
 def test_a_review_that_could_not_be_parsed_is_wrong_and_not_left_out(make_gold, manager):
     Parse.objects.create(review=make_gold(), error="MemoryError")
     assert evaluated(manager)["scorers"]["rules"]["questions"]["polarity"]["confusion"][2] == [0, 0, 0, 2]
+
+
+def test_figures_are_worked_out_again_after_an_upgrade_of_a_scorer(make_gold, manager, monkeypatch):
+    make_gold()
+    evaluated(manager, Split.DEVELOPMENT, "vader")
+    monkeypatch.setattr(get_scorer("vader"), "version", "newer")
+    monkeypatch.setattr(get_scorer("vader"), "NEUTRAL_BAND", 1)
+    assert accuracy(evaluated(manager, Split.DEVELOPMENT, "vader"), "vader") == 0
 
 
 def test_a_learned_scorer_is_compared_once_ready_and_by_its_stored_answers(make_gold, manager, study):
