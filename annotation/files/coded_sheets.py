@@ -160,13 +160,15 @@ class _Sheet:
         coder, spellings = "", {"": ""}
         for (id, text), row in self._keyed(self.table):
             words = clean(row.text(self.words))
-            if not words or words == self.words:
+            if words == self.words or not (words or row.text(self.text).strip()):
                 yield Row(row.place, row.cells | {"text": "", "clauses": []})  # to be reported as skipped
                 continue
             key = id, text or texts.get(id, "")
             review = reviews.get(key) or reviews.setdefault(key, _Review(row.place, {}, clean(key[1])))
             for name, column in self.kept.items():
                 review.cells[name] = review.cells.get(name) or row.text(column)
+            if not words:
+                continue
             coder = spellings.setdefault(loose(typed := row.text(self.coder).strip()), typed) or coder
             given: dict[str, Clause] = defaultdict(dict)
             for column, (who, question) in self.headings.items():

@@ -68,6 +68,14 @@ def test_a_sheets_faults_are_named_for_each_coder(saved):
     }
 
 
+def test_a_review_that_nobody_has_cut_yet_is_kept(saved):
+    records = read_codings(saved("review,clause,aspect\nIt helps.,It helps.,a\nToo dear.,,"))
+    assert [(each.text, bool(each.clauses)) for each in records] == [
+        ("It helps.", True),
+        ("Too dear.", False),
+    ]
+
+
 def test_label_studio_gives_a_coding_for_each_annotation(saved):
     result = [region(0, 8, "aspect", "a"), region(0, 8, "tone", "x"), region(14, 20, "aspect", "b")]
     annotations = [
