@@ -1,7 +1,8 @@
 """What a request sends, read strictly: a mistyped name or type is refused, and never guessed at."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from functools import cache
+from typing import Annotated, Any, Literal, get_origin, get_type_hints
 
 import msgspec
 from django import forms
@@ -20,6 +21,15 @@ LARGEST_ID = 2**53 - 1  # beyond this, JavaScript would round it
 Id = Annotated[int, Meta(ge=0, le=LARGEST_ID)]
 
 
+def _number(text: str) -> float:
+    """JSON makes no difference between 2 and 2.0, and a data frame often writes the second."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) <= LARGEST_ID else value
+
+
+DECODER = msgspec.json.Decoder(float_hook=_number)
+
+
 class Sent(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
     """The base of every body and query."""
 
@@ -29,17 +39,21 @@ class Sent(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 def read_query(request: Request, shape: type[Sent]) -> Sent:
-    query, fields = request.query_params, msgspec.inspect.type_info(shape).fields  # type: ignore[attr-defined]
-    lists = {field.name for field in fields if isinstance(field.type, msgspec.inspect.ListType)}
-    values = {name: each if name in lists or len(each) > 1 else each[0] for name, each in query.lists()}
+    given = request.query_params.lists()
+    values = {name: each if name in _repeatable(shape) or len(each) > 1 else each[0] for name, each in given}
     return _converted(values, shape, "The query", strict=False)
+
+
+@cache
+def _repeatable(shape: type[Sent]) -> set[str]:
+    return {name for name, kind in get_type_hints(shape).items() if get_origin(kind) is list}
 
 
 def read_body(request: Request, shape: type[Sent]) -> Sent:
     """A body with nothing required may be left out."""
     body = _within(request, LARGEST_BODY, "application/json") and request.body
     try:
-        return _converted(msgspec.json.decode(body or b"{}"), shape, "The body", strict=True)
+        return _converted(DECODER.decode(body or b"{}"), shape, "The body", strict=True)
     except (msgspec.DecodeError, UnicodeError) as fault:
         raise Malformed(f"The body is not JSON in UTF-8. {fault}") from None
     except RecursionError:

@@ -10,4 +10,14 @@ new MutationObserver(followTheme).observe(page, { attributeFilter: ["data-theme"
 darkSystem.addEventListener("change", followTheme);
 followTheme();
 
-SwaggerUIBundle({ domNode, url: domNode.dataset.schema, validatorUrl: null, defaultModelsExpandDepth: -1 });
+// Swagger UI's own layout is a whole page, with a second title and a second <main>.
+function insideOurPage({ React: { createElement } }) {
+  function Layout({ getComponent }) {
+    const parts = ["SvgAssets", "AuthorizeBtnContainer", "operations"].map((name) => getComponent(name, true));
+    return createElement("div", { className: "swagger-ui" }, ...parts.map((part) => createElement(part)));
+  }
+  return { components: { Layout } };
+}
+
+const spec = await (await fetch(domNode.dataset.schema)).json();
+SwaggerUIBundle({ domNode, spec, plugins: [insideOurPage], layout: "Layout" });
