@@ -58,7 +58,7 @@ def everything(site):
 def backed_up(tmp_path_factory):
     folder = tmp_path_factory.mktemp("backed_up")
     with new_site(folder / "home", DATABASE_URL="") as site:
-        site.run("migrate")
+        site.run("migrate", "--skip-checks")
         site.run("shell", "-c", FILL)
         site.run("backup", folder / "backup.zip")
         return folder / "backup.zip", everything(site)
@@ -121,7 +121,7 @@ def test_a_backup_replaces_neither_another_file_nor_a_good_backup_by_an_empty_on
 def test_an_upgrade_backs_up_first_and_that_backup_opens_after_it(backed_up, tmp_path):
     with new_site(tmp_path / "home", DATABASE_URL="") as site:
         site.run("restore", backed_up[0])
-        site.run("migrate", "sessions", "zero")
+        site.run("migrate", "sessions", "zero", "--skip-checks")
         assert "Backing up to" in site.run("export", "Demo study").stderr
     (earlier,) = (tmp_path / "home" / "backups").iterdir()
     assert "django_session" not in archive.checked_manifest(earlier).tables

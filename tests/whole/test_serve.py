@@ -58,3 +58,19 @@ def test_reviews_imported_by_command_are_prepared_even_if_the_worker_is_killed(t
             600,
             600,
         ]
+
+
+def test_killing_serve_outright_leaves_no_process_behind(tmp_path):
+    with new_site(tmp_path / "home") as site, site.serving():
+        serve = psutil.Process(site.process.pid)
+        wait_until(lambda: len(serve.children(recursive=True)) >= 6)
+        started = serve.children(recursive=True)
+        (tmp_path / "any.zip").touch()
+        assert "Stop it first" in site.run("restore", tmp_path / "any.zip", check=False).stderr
+        serve.kill()
+        assert wait_until(lambda: not any(map(alive, started)), seconds=30)
+
+
+def test_the_settings_for_https_pass_djangos_deployment_checks(tmp_path):
+    with new_site(tmp_path / "home", DRUGREVIEWS_URL="https://reviews.example.org") as site:
+        assert "no issues" in site.run("check", "--deploy", "--fail-level=WARNING").stdout

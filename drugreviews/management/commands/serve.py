@@ -40,7 +40,8 @@ class Command(DatabaseCommand):
             load_demo()
         with processes.running_here(), listen(host, port) as listener:
             name = f"[{host}]" if ":" in host else host
-            os.environ.setdefault("DRUGREVIEWS_HOSTS", "*" if host in EVERY_ADDRESS else name)
+            if not settings.PUBLIC_URL:
+                os.environ.setdefault("DRUGREVIEWS_HOSTS", "*" if host in EVERY_ADDRESS else name)
             name = socket.gethostname() if host in EVERY_ADDRESS else name
             self.announce(settings.PUBLIC_URL or f"http://{name}:{listener.getsockname()[1]}")
             connection.close()
