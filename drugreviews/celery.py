@@ -25,6 +25,7 @@ from scoring.disagreements.finding import rescore_outdated
 DISPATCH_SECONDS = 0.1
 TIDY_SECONDS = 600
 RETRY_SECONDS = 2
+MAIN_PROCESS = os.getpid()
 
 log = logging.getLogger(__name__)
 
@@ -50,15 +51,13 @@ def set_up_pool_process(**_: Any) -> None:
     # Each process of the pool has a core to itself; more threads would only fight over them.
     for library in ("OMP", "OPENBLAS"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-    processes.end_with_parent()
+    processes.end_with_parent(MAIN_PROCESS)
 
 
 @signals.worker_ready.connect
 def start_chores(**_: Any) -> None:
-    leases.start_afresh()
-    rescore_outdated()
-    forget_kept_figures()
     for chore, seconds in [
+        (start_up, None),
         (dispatch, DISPATCH_SECONDS),
         (run_a_long_job, 1),
         (leases.free_from_the_dead, 1),
@@ -68,15 +67,25 @@ def start_chores(**_: Any) -> None:
         threading.Thread(target=repeat, args=(chore, seconds), daemon=True).start()
 
 
-def repeat(chore: Callable[[], None], seconds: float) -> None:
+def repeat(chore: Callable[[], None], seconds: float | None) -> None:
+    """Every so many seconds or, with none, until it has worked once."""
     while True:
         try:
             chore()
+            if seconds is None:
+                connection.close()
+                return
             time.sleep(seconds)
         except Exception as error:
             log.warning("The worker's %s failed, and will be tried again: %s", chore.__name__, error)
             connection.close()
             time.sleep(RETRY_SECONDS)
+
+
+def start_up() -> None:
+    leases.start_afresh()
+    rescore_outdated()
+    forget_kept_figures()
 
 
 def dispatch() -> None:

@@ -31,9 +31,7 @@ def end_with_starter() -> None:
         end_with_parent(int(starter))
 
 
-def end_with_parent(parent: int | None = None) -> None:
-    parent = parent or os.getppid()
-
+def end_with_parent(parent: int) -> None:
     def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.2)
