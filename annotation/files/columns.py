@@ -72,7 +72,7 @@ def guess_columns(table: Table, chosen: Mapping[str, Any] = {}) -> Columns:
         {name: cells for name, cells in samples.items() if name not in roles.values()}
     )
     if chosen.get("rating_scale") is not None or not roles["rating"]:
-        return Columns(text, **roles, rating_scale=chosen.get("rating_scale"))
+        return Columns(text, **roles, rating_scale=chosen.get("rating_scale"), scales={})
     guessed = guess_scales(table, text, roles["rating"], roles["id"])
     scales = {source: top for source, top in guessed.items() if top}
     if len(set(scales.values())) > 1:

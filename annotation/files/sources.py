@@ -9,7 +9,6 @@ import weakref
 import zipfile
 import zlib
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
@@ -74,7 +73,7 @@ def of_path(path: Path) -> Source:
         check_size(path.stat().st_size)
     except OSError as error:
         raise Refusal(f"{path} cannot be read: {error.strerror}.") from None
-    return Source(name, partial(path.open, "rb"))
+    return Source(name, lambda: path.open("rb"))
 
 
 def check_size(size: int, verb: str = "is") -> None:
