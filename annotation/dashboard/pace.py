@@ -1,10 +1,11 @@
 """How fast a study is going, and when it will end."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
+from django.db.models import Count, OuterRef, Subquery, Sum, Value
 from django.utils import timezone
 
 from annotation.models import Assignment, Coding, Member, Review, Stage, Study
@@ -36,26 +37,24 @@ class Pace:
         return self.days[-1][0] + timedelta(days=math.ceil(self.remaining / self.per_day))
 
 
-def first_codings() -> QuerySet[Coding]:
-    """First submissions of real work."""
-    work = Assignment.objects.filter(
-        review=OuterRef("review"), coder=OuterRef("coder"), purpose=Assignment.Purpose.WORK
-    )
-    return Coding.objects.filter(Exists(work), revision=1)
-
-
 def pace(study: Study) -> Pace:
     days = [timezone.localdate() - timedelta(days=back) for back in reversed(range(DAYS))]
     starts = [timezone.make_aware(datetime.combine(day, time.min)) for day in days]
     people = study.members.filter(kind=Member.Kind.PERSON)
-    since = first_codings().filter(coder__in=people, created_at__gte=starts[0])
-    totals = since.aggregate(
-        **{
-            f"since_{number}": Count("pk", filter=Q(created_at__gte=start))
-            for number, start in enumerate(starts)
-        }
-    )
-    counts = [totals[f"since_{number}"] - totals.get(f"since_{number + 1}", 0) for number in range(DAYS)]
+    # First submissions, less the few for training and checks: counted so, they are read from an index alone.
+    first = Coding.objects.filter(coder__in=people, revision=1)
+    daily = [
+        first.filter(created_at__gte=start, created_at__lt=start + timedelta(days=1))
+        .annotate(day=Value(number))
+        .values_list("day")
+        .annotate(count=Count("*"))
+        for number, start in enumerate(starts)
+    ]
+    counts = Counter({days[number]: count for number, count in daily[0].union(*daily[1:], all=True)})
+    practice = Assignment.objects.filter(coder__in=people).exclude(purpose=Assignment.Purpose.WORK)
+    made = Coding.objects.filter(review=OuterRef("review"), coder=OuterRef("coder"), revision=1)
+    times = practice.values_list(Subquery(made.values("created_at")), flat=True)
+    counts.subtract(timezone.localdate(each) for each in times if each)
 
     queued = Review.objects.filter(batch__in=study.batches.all(), stage__in=[Stage.CODING, Stage.DISPUTED])
     held = Assignment.objects.filter(
@@ -64,4 +63,4 @@ def pace(study: Study) -> Pace:
         purpose=Assignment.Purpose.WORK,
     )
     remaining = queued.aggregate(seats=Sum("open_seats", default=0))["seats"] + held.count()
-    return Pace(list(zip(days, counts, strict=True)), remaining)
+    return Pace([(day, counts[day]) for day in days], remaining)

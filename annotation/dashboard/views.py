@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from annotation.batches import sharing
 from annotation.batches.standing import with_progress
 from annotation.dashboard.coders import coders
+from annotation.dashboard.habits import habits
 from annotation.dashboard.pace import pace
 from annotation.dashboard.suggestions import table
 from annotation.models import Assignment, Member, Role
@@ -47,10 +48,12 @@ class ReassignForm(forms.Form):
 @study_view(Role.MANAGER)
 def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
+    latest = habits.latest(study, {})
     context = {
         "progress": progress(study),
         "pace": pace(study),
-        "coders": coders(study),
+        "coders": coders(study, latest.value or {}),
+        "latest": latest,
         "batches": with_progress(study),
     }
     return render(request, "dashboard/page.html", context)

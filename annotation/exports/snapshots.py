@@ -87,10 +87,10 @@ def _line(what: What, own: Line, key: str, split: str, *review: Any) -> Line:
 def in_force(study: Study, what: What) -> QuerySet[Any]:
     """The study's gold, its coders' latest work or its reviews, each with its id as `item`."""
     if what == What.CODINGS:
-        work = Assignment.objects.filter(review__study=study, purpose=Assignment.Purpose.WORK)
+        work = Assignment.objects.filter(coder__in=study.members.all(), purpose=Assignment.Purpose.WORK)
         return work.filter(latest__isnull=False).annotate(item=F("latest")).order_by("review", "coder__name")
     if what == What.GOLD:
-        return study.reviews.filter(stage=Stage.GOLD).annotate(item=F("gold")).order_by("pk")
+        return study.reviews.filter(gold__isnull=False).annotate(item=F("gold")).order_by("pk")
     return study.reviews.annotate(item=F("pk")).order_by("pk")
 
 

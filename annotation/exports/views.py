@@ -1,5 +1,6 @@
 from django import forms
 from django.contrib import messages
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -9,7 +10,7 @@ from annotation.coding.routing import open_to
 from annotation.exports.downloads import download
 from annotation.exports.formats import FORMATS, export
 from annotation.exports.peers import label_studio_interface
-from annotation.exports.snapshots import What, awaiting_adjudication, in_force, measure, take
+from annotation.exports.snapshots import What, awaiting_adjudication, measure, take
 from annotation.models import Assignment, Member, Role, Stage
 from annotation.pages import study_view
 
@@ -32,10 +33,11 @@ class DownloadForm(forms.Form):
 @study_view(Role.MANAGER)
 def page(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
-    half_coded = study.reviews.filter(
-        stage=Stage.CODING, pk__in=in_force(study, What.CODINGS).values("review")
-    )
+    coded = Assignment.objects.filter(purpose=Assignment.Purpose.WORK, latest__isnull=False)
+    being_coded = study.reviews.filter(stage=Stage.CODING)
+    half_coded = being_coded.filter(Exists(coded.filter(review=OuterRef("pk"))))
     held = member.assignments.filter(state__in=[Assignment.State.CLAIMED, Assignment.State.RESERVED])
+    mine = half_coded.filter(pk__in=held.values("review"))
     context = {
         "files": [
             {"what": what, "noun": noun, "about": about, **measure(study, what)}
@@ -44,8 +46,8 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
         "formats": FORMATS.items(),
         "interface": label_studio_interface(study).decode(),
         "awaiting": awaiting_adjudication(study),
-        "stale": study.reviews.filter(stage=Stage.GOLD, gold_stale=True).count(),
-        "still_to_code": open_to(member, half_coded).count() + held.filter(review__in=half_coded).count(),
+        "stale": study.reviews.filter(gold_stale=True).count(),
+        "still_to_code": open_to(member, half_coded).count() + mine.count(),
     }
     return render(request, "exports/page.html", context)
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from annotation.coding.blindness import expose
 from annotation.gold import topics
-from annotation.models import Assignment, Dispute, Member, Review, Stage
+from annotation.models import Assignment, Dispute, Member, Review
 
 IN_HAND = timedelta(minutes=10)
 
@@ -45,7 +45,7 @@ def listed(member: Member, page: QuerySet[Dispute], filters: Filters) -> list[Di
 
 
 def decided(member: Member) -> QuerySet[Review]:
-    return member.study.reviews.filter(impartial(member, "pk"), stage=Stage.GOLD)
+    return member.study.reviews.filter(impartial(member, "pk"), gold__isnull=False)
 
 
 def impartial(member: Member, review: str) -> Q:

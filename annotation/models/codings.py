@@ -31,7 +31,7 @@ class Coding(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["review", "coder", "revision"], name="coding_revisions_differ")
         ]
-        indexes = [models.Index(fields=["coder", "created_at"])]
+        indexes = [models.Index(fields=["coder", "created_at", "revision"])]
 
 
 class AssignmentQuerySet(models.QuerySet["Assignment"]):
@@ -71,7 +71,8 @@ class Assignment(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["review", "coder"], name="one_assignment_each")]
         indexes = [
-            models.Index(fields=["coder", "state", "purpose"]),
+            # With the last two, counting a study's work never reads the table.
+            models.Index(fields=["coder", "state", "purpose", "independent", "latest"]),
             models.Index(
                 fields=["expires_at"], condition=Q(expires_at__isnull=False), name="claims_by_expiry"
             ),

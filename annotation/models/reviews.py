@@ -80,9 +80,12 @@ class Review(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "key"], name="reviews_differ")]
         indexes = [
+            models.Index(fields=["study", "id"]),
             models.Index(fields=["study", "text_key"]),
             models.Index(fields=["study", "stage", "id"]),
             models.Index(fields=["batch", "stage", "open_seats"]),
+            models.Index(fields=["study", "gold"], condition=Q(gold__isnull=False), name="by_decision"),
+            models.Index(fields=["study", "gold"], condition=Q(gold_stale=True), name="stale_gold"),
             # The key is a hash, so its order is a shuffle: half a batch is still a random sample.
             models.Index(
                 fields=["study", "batch", "key"],

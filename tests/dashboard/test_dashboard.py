@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from annotation.coding.claims import claim
 from annotation.dashboard.coders import coders
+from annotation.dashboard.habits import habits
 from annotation.dashboard.pace import pace
 from annotation.dashboard.suggestions import accuracy
 from annotation.models import Batch, Coding, Split
@@ -36,9 +37,9 @@ def test_the_finish_follows_the_pace_since_work_began(manager, study, cai):
 def test_each_coder_has_their_counts_and_time(manager, study, cai, cleo):
     numbered(manager, 10)
     work(cai, most=3), skip(claim(cai)[0])
-    busy, idle = coders(study)
+    busy, idle = coders(study, habits.work(study, {}))
     assert (busy.states["submitted"], busy.states["skipped"], busy.holding) == (3, 1, 1)
-    assert (busy.seconds_per_clause, idle.seconds_per_clause) == (5, None)
+    assert [each.habits["seconds_per_clause"] for each in (busy, idle)] == [5, None]
 
 
 def test_changes_to_suggestions_are_counted_on_assisted_reviews_only(manager, study, cai):
@@ -46,8 +47,8 @@ def test_changes_to_suggestions_are_counted_on_assisted_reviews_only(manager, st
     code(cai, add_review(manager, source_id="2"), clauses_of(MIXED.replace("|", "")))
     plain = add_review(manager, source_id="3", batch=Batch(name="Plain", unassisted_percent=100))
     code(cai, plain, clauses_of(MIXED, "cost positive", "cost negative"))
-    (coder,) = coders(study)
-    assert (coder.suggested, coder.recut_share, coder.relabelled_share) == (4, 0.5, 0.5)
+    (coder,) = coders(study, habits.work(study, {}))
+    assert (coder.habits["recut_share"], coder.habits["relabelled_share"]) == (0.5, 0.5)
 
 
 def test_training_and_revisions_are_not_progress(manager, study, adjudicator, cai):
@@ -57,7 +58,7 @@ def test_training_and_revisions_are_not_progress(manager, study, adjudicator, ca
     set_up(manager, training_reviews=1, pass_percent=0, check_percent=0)
     assert len(work(cai)) == 1
     assert pace(study).days[-1][1] == 2
-    assert {each.member.name: each.states["submitted"] for each in coders(study)} == {
+    assert {each.member.name: each.states["submitted"] for each in coders(study, habits.work(study, {}))} == {
         "ada": 1,
         "cai": 0,
         "mia": 1,
