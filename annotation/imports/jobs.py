@@ -1,7 +1,7 @@
 """A large import as a job.
 
-Its first step checks the whole file and leaves it in the database as portions. Later steps store each
-portion and delete it in the same transaction, so a killed worker's successor carries on exactly there.
+It checks the whole file and leaves it in the database as portions. Then it stores each portion and deletes
+it in the same transaction, so a killed worker's successor carries on exactly there.
 """
 
 import time
@@ -23,7 +23,7 @@ from annotation.models import Import, Job, Role
 from annotation.models.imports import JOB, Portion, Upload
 
 # Between steps it queues again behind the parsing of what it has stored, so shorter ones would crawl.
-STEP_SECONDS = 4
+STEP_SECONDS = 15
 GONE = "The file is no longer kept. Upload it again: only what the study lacks will be added."
 
 
@@ -34,20 +34,19 @@ def step(job: Job) -> bool:
         return False
     report.by.require(Role.MANAGER)
     store: type[Store] = ReviewsStore if report.kind == Import.Kind.REVIEWS else CodingsStore
-    upload = Upload.objects.filter(report=report).first()
-    if not report.rows and upload:
-        _check(job, report, upload, store)
-    elif upload:
+    if upload := Upload.objects.filter(report=report).first():
+        if not report.rows:
+            _check(job, report, upload, store)
         uploads.discard(upload)
-    elif report.portions.exists():
-        _store_some(job, report, store)
-    elif not report.rows or report.added + report.skipped_count < report.rows:
+    _store_some(job, report, store)
+    if report.portions.exists():
+        return True
+    if not report.rows or report.added + report.skipped_count < report.rows:
         raise Refusal(GONE)
-    else:
-        with transaction.atomic():
-            store.finish(report)
-            running.report(job)
-    return not report.finished
+    with transaction.atomic():
+        store.finish(report)
+        running.report(job)
+    return False
 
 
 def _store_some(job: Job, report: Import, store: type[Store]) -> None:
