@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any
 
 from django.db import connection
 from django.utils import timezone
@@ -46,10 +47,16 @@ def record(study: Study, version: int, checked: Mapping[int, Checked]) -> None:
     rows.filter(kind__in=kinds, hidden=True).update(hidden=False)
 
 
-def _write(study: Study, version: int, rows: list[tuple[object, ...]]) -> None:
+def _write(study: Study, version: int, rows: list[tuple[Any, ...]]) -> None:
     """As `bulk_create` with `update_conflicts`, which would hold the write lock for longer."""
     now = connection.ops.adapt_datetimefield_value(timezone.now())
-    new = {"study_id": study.pk, "state": State.OPEN.value, "hidden": False, "cause": "", "created_at": now}
+    new: dict[str, Any] = {
+        "study_id": study.pk,
+        "state": State.OPEN.value,
+        "hidden": False,
+        "cause": "",
+        "created_at": now,
+    }
     new |= {"first_version": version, "version": version}
     key, found, rest = (
         [connection.ops.quote_name(name) for name in names]

@@ -25,15 +25,13 @@ from scoring.models.disagreements import Cause, Disagreement
 from scoring.refining.versions import in_force
 
 Kind = Disagreement.Kind
-PAGE_SIZE, GROUPS_PER_PAGE, MOST_PAIRS = 25, 40, 30
+PAGE_SIZE, GROUPS_PER_PAGE = 25, 40
 
 
 def _filters(request: HttpRequest) -> dict[str, str]:
     """An empty word or rule asks for the clauses that none decided; any other empty filter is no filter."""
     given = {name: request.GET[name] for name in listing.FILTERS if name in request.GET}
-    if request.GET.get("pair"):
-        given["expected"], _, given["predicted"] = request.GET["pair"].partition("→")
-    return {name: value for name, value in given.items() if value or name in ("word", "rule", "predicted")}
+    return {name: value for name, value in given.items() if value or name in ("word", "rule")}
 
 
 def _frame(request: HttpRequest, study: Study, view: str) -> tuple[QuerySet[Disagreement], dict[str, Any]]:
@@ -41,19 +39,8 @@ def _frame(request: HttpRequest, study: Study, view: str) -> tuple[QuerySet[Disa
     # Read before the list: if the worker finishes in between, the page still refreshes once more.
     totals, filters, scheme = tally(study), _filters(request), study.scheme
     kinds = [kind for kind in Kind if kind == Kind.BOUNDARY or scheme.answered_by(kind)]
-    kind, state = filters.setdefault("kind", kinds[0]), filters.get("state", "open")
-    pairs = [
-        pair
-        | {
-            name: wording.label(scheme, kind, pair[f])
-            for name, f in (("gold", "expected"), ("scorer", "predicted"))
-        }
-        | {
-            "chosen": (pair["expected"], pair["predicted"])
-            == (filters.get("expected"), filters.get("predicted"))
-        }
-        for pair in grouped(find(study, kind, state), "expected", "predicted")[:MOST_PAIRS]
-    ]
+    kind = filters.setdefault("kind", kinds[0])
+    question = scheme.answered_by(kind)
     decided = {name: filters[name] for name in ("word", "rule") if name in filters}
     return find(study, **filters), {
         "view": view,
@@ -67,7 +54,7 @@ def _frame(request: HttpRequest, study: Study, view: str) -> tuple[QuerySet[Disa
         "filters": filters,
         "filtered": len(filters) > 1,
         "query": urlencode(filters),
-        "pairs": pairs,
+        "labels": question.labels if question else (),
         "decided": decided,
         "decider": wording.decider(**decided)
         if any(decided.values())

@@ -27,7 +27,13 @@ ANSWERED_PER_STEP = 600
 
 
 def is_reserved(name: str) -> bool:
-    return name.lower() in {*SHIPPED, SUGGESTIONS, *LEARNERS} or bool(VERSION.fullmatch(name.lower()))
+    """A learner's name also heads those of its variants, such as “vote-switch-mined”."""
+    name, variants = name.lower(), tuple(f"{learner}-" for learner in LEARNERS)
+    return (
+        name in {*SHIPPED, SUGGESTIONS, *LEARNERS}
+        or name.startswith(variants)
+        or bool(VERSION.fullmatch(name))
+    )
 
 
 def available(study: Study) -> list[str]:

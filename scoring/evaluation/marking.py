@@ -1,7 +1,7 @@
 """Sets a scorer's codings beside gold's, clause by clause, however it split the reviews."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -85,7 +85,7 @@ class _Packed(msgspec.Struct):
     columns: bytes
 
 
-def pack(sheets: dict[str, tuple[Marks, Sequence[int]]]) -> bytes:
+def pack(sheets: Mapping[str, tuple[Marks, Sequence[int]]]) -> bytes:
     """Takes each question's marks, with the offsets at which their clauses start."""
     packed = {}
     for name, (marks, starts) in sheets.items():

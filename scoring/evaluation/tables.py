@@ -1,6 +1,6 @@
 """An evaluation's tables, to paste into a paper or to open in a spreadsheet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -195,7 +195,7 @@ def as_latex(tables: list[Table], notes: list[str]) -> str:
 def as_csv(tables: list[Table], notes: list[str]) -> Iterator[bytes]:
     """A row for each figure, unrounded."""
 
-    def rows() -> Iterator[list[object]]:
+    def rows() -> Iterator[Sequence[object]]:
         for table in tables:
             for row in table.rows:
                 scorer, part = [*row[: len(table.keys)], ""][:2]

@@ -152,7 +152,10 @@ def test_groups_come_largest_first_and_open_their_clauses(make_gold, manager, st
     listed = reverse("disagreements", args=[study.pk])
     assert len(client.get(f"{listed}?{query}").context["rows"]) == 2
     assert (
-        len(client.get(f"{listed}?{query}&drug=doz&pair=neutral→negative&cause=&state=").context["rows"]) == 1
+        len(
+            client.get(f"{listed}?{query}&drug=doz&expected=neutral&predicted=&cause=&state=").context["rows"]
+        )
+        == 1
     )
     assert client.get(listed, {"state": "lost"}).status_code == 400
 
