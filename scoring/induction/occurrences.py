@@ -97,12 +97,15 @@ class Occurrences:
 
     @cached_property
     def concepts(self) -> dict[str, Concept]:
-        """The terms that the tagger took for medical ones."""
-        return {
-            " ".join(lemmas_of(review.tree, review.tree.within(concept.start, concept.end))): concept
-            for review in self.reviews
-            for concept in review.tree.concepts
-        }
+        """The terms whose usual wording is a medical one: “drugged” does not make “drug” a disorder."""
+        tagged: defaultdict[str, dict[tuple[str, ...], Concept]] = defaultdict(dict)
+        for tree in (review.tree for review in self.reviews):
+            for concept in tree.concepts:
+                words = tree.within(concept.start, concept.end)
+                tagged[" ".join(lemmas_of(tree, words))][tree.words[words.start : words.stop]] = concept
+        usual = {term: self.usual(index) for index, term in enumerate(self.terms) if term in tagged}
+        wordings = {term: tree.words[words.start : words.stop] for term, (tree, words) in usual.items()}
+        return {term: tagged[term][wording] for term, wording in wordings.items() if wording in tagged[term]}
 
     def _spell(self, vocabulary: Vocabulary) -> tuple[list[str], ...]:
         lemmas: list[str] = []

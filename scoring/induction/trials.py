@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from scoring.induction.labels import Labels, labels_of
 from scoring.induction.occurrences import Ints, Occurrences
 from scoring.rules.edits import Pattern, Term
-from scoring.rules.recipes import Recipe
+from scoring.rules.engine import RuleScorer
+from scoring.rules.recipes import Recipe, apply
 
 Merits = NDArray[np.float64]  # for each clause, what each answer to it is worth
 
@@ -33,8 +34,8 @@ class Choice(NamedTuple):
 class Trials:
     def __init__(self, found: Occurrences, recipe: Recipe, tick: Callable[[], object]) -> None:
         """`tick` is called now and then, and may raise to stop the work."""
-        self.found, self._recipe, self._tick = found, recipe, tick
-        self._original = self._answers(recipe, np.arange(len(found.clauses)))
+        self.found, self._scorer, self._tick = found, recipe.scorer(), tick
+        self._original = self._answers(self._scorer, np.arange(len(found.clauses)))
         self.answers = self._original.copy()  # with all that has been chosen so far
         self._decided_by = np.zeros_like(
             self.answers
@@ -68,14 +69,15 @@ class Trials:
         clauses = self.found.clauses_with(trial.term)
         if isinstance(trial.edit, Pattern):
             return clauses, labels_of([trial.edit.outcome]).repeat(len(clauses))
-        clauses = clauses[: 0 if len(clauses) > MOST_RESCORED else None]
-        answers = self._answers(self._recipe.adding([trial.edit]), clauses)
+        if len(clauses) > MOST_RESCORED:
+            clauses = clauses[:0]
+        answers = self._answers(RuleScorer(apply(self._scorer.rule_set, [trial.edit]), self._scorer), clauses)
         changed = answers != self._original[clauses]
         return clauses[changed], answers[changed]
 
-    def _answers(self, recipe: Recipe, clauses: Ints) -> Labels:
+    def _answers(self, scorer: RuleScorer, clauses: Ints) -> Labels:
         """Each clause is read alone, so that a trial need not score its neighbours."""
-        score = recipe.scorer().score
+        score = scorer.score
         return labels_of(
             score(review.tree, [span], drug=review.drug, condition=review.condition)[0].polarity or "neutral"
             for review, span in map(self.found.clauses.__getitem__, clauses.tolist())

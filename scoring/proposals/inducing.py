@@ -88,7 +88,7 @@ def _about(induction: Induction, source: Source, sentiwordnet: bool, unready: bo
     labels = [
         *[counted(int((induction.gold != UNKNOWN).sum()), "gold clause")] * (source != "ratings"),
         *[counted(int((induction.stars != UNKNOWN).sum()), "high or low rating")] * (source != "gold"),
-        *["SentiWordNet"] * sentiwordnet,
     ]
     read = f"Mined from {counted(len(induction.stars), 'development review')}, with {' and '.join(labels)}."
+    read += " SentiWordNet was used." * sentiwordnet
     return read + " Some reviews were still being prepared, so mine again later." * unready

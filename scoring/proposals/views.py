@@ -1,9 +1,7 @@
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -50,19 +48,20 @@ def proposals(request: HttpRequest, member: Member) -> HttpResponse:
     study, miner = member.study, _miner(request)
     context = frame(study, miner)  # first: if a job ends in between, the page still refreshes once more
     state = state if (state := request.GET.get("state", "")) in STATES else "open"
-    listed = [each for each in deciding.listing(study) if each.miner == miner]
-    counts = Counter(each.state for each in listed)
-    shown = [each for each in listed if each.state == state]
-    page = Paginator(shown, PAGE_SIZE).get_page(request.GET.get("page"))
+    listed = _listing(study, miner)
+    # Pages go by rank, or else deciding on one page would shift unread proposals back from the next.
+    after = number(request, "after") or 0
+    ahead = [each for each in listed if each.state == state and each.rank > after]
+    page = ahead[:PAGE_SIZE]
     context |= {
         "result": context["mined"].get(miner),
         "any": bool(listed),
         "state": state,
-        "states": {each: counts[each] for each in STATES},
-        "page": page,
+        "states": _counts(listed),
+        "after": after,
+        "next": page[-1].rank if len(ahead) > PAGE_SIZE else None,
         "rows": list(map(_row, page)),
-        "top": min(len(shown), PAGE_SIZE),
-        "ids": _ids(list(page)),
+        "ids": _ids(page),
         "has_reviews": study.reviews.filter(split=Split.DEVELOPMENT).exists(),
     }
     return render(request, "proposals/list.html", context)
@@ -87,7 +86,7 @@ def progress(request: HttpRequest, member: Member) -> HttpResponse:
 @study_view(Role.MANAGER)
 def top(request: HttpRequest, member: Member) -> HttpResponse:
     miner = _miner(request)
-    listed = [each for each in deciding.listing(member.study) if (each.miner, each.state) == (miner, "open")]
+    listed = [each for each in _listing(member.study, miner) if each.state == "open"]
     chosen = listed[: number(request, "count") or PAGE_SIZE]
     context = {"rows": list(map(_row, chosen)), "ids": _ids(chosen), "miner": miner}
     return render(request, "proposals/top.html", context)
@@ -102,7 +101,8 @@ def decide(request: HttpRequest, member: Member) -> HttpResponse:
     DECISIONS[decision](member, ids)
     first, *_ = deciding.find(member.study, ids)
     if "HX-Request" in request.headers:
-        response = render(request, "proposals/decision.html", {"row": _row(first)})
+        context = {"row": first, "states": _counts(_listing(member.study, first.miner))}
+        response = render(request, "proposals/decided.html", context)
         response["HX-Trigger"] = "draft-changed"
         return response
     messages.success(request, f"{decision.capitalize()}ed {counted(len(ids), 'proposal')}.")
@@ -143,6 +143,14 @@ def preview(request: HttpRequest, member: Member) -> HttpResponse:
 
 def _miner(request: HttpRequest) -> str:
     return miner if (miner := request.GET.get("miner", "")) in mining.MINERS else "lexicon"
+
+
+def _listing(study: Study, miner: str) -> list[Listed]:
+    return [each for each in deciding.listing(study) if each.miner == miner]
+
+
+def _counts(listed: Sequence[Listed]) -> dict[str, int]:
+    return {state: sum(each.state == state for each in listed) for state in STATES}
 
 
 def _ids(listed: Sequence[Listed]) -> str:

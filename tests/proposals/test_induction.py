@@ -96,6 +96,8 @@ def test_negated_uses_drug_names_and_ratings_of_one_kind_teach_nothing():
 def test_medical_terms_carry_their_concept():
     entry = lexicon_of(each_meal("{} gave me a sore throat.", None, 3))["sore throat"]
     assert entry.polarity == "negative" and entry.concept_id.startswith("HP:")
+    rows = [*each_meal("{} comes with the drug.", None), *each_meal("{} drugged me.", None, 3)]
+    assert "drug" not in lexicon_of(rows)
 
 
 def test_a_synonym_is_kept_only_if_it_keeps_its_seeds_company():

@@ -10,8 +10,10 @@ from annotation.errors import Conflict, Forbidden, Refusal
 from annotation.jobs.running import run_pending
 from scoring.evaluation.actions import evaluate
 from scoring.evaluation.report import as_json
+from scoring.induction.proposal import Proposal
 from scoring.proposals import deciding, mining
 from scoring.proposals.lexicon_views import export_lexicon, stored
+from scoring.proposals.storing import store_proposals
 from scoring.refining import versions
 from scoring.rules.edits import Term
 from scoring.rules.word_lists import read_word_list
@@ -144,3 +146,13 @@ def test_from_an_empty_page_to_a_draft(reviews, manager, study, page_of):
     page.get_by_role("link", name="Induced lexicon").click()
     expect(page.get_by_role("rowheader", name="velvet", exact=True)).to_be_visible()
     assert_accessible()
+
+
+def test_deciding_on_one_page_hides_nothing_from_the_next(manager, study, client_of):
+    made = [Proposal(f"p{n}", f"Proposal {n}.", (Term("z" * n, -1),)) for n in range(1, 26)]
+    store_proposals(study, "facts", made)
+    client, address = client_of(manager), reverse("proposals", args=[study.pk])
+    after = client.get(address, {"miner": "facts"}).context["next"]
+    deciding.reject(manager, [each.id for each in made[:20]])
+    rows = client.get(address, {"miner": "facts", "after": after}).context["rows"]
+    assert [row["proposal"] for row in rows] == made[20:]
