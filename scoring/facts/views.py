@@ -52,7 +52,7 @@ def facts(request: HttpRequest, member: Member) -> HttpResponse:
         return redirect("facts", study.pk)
     files = list(study.drug_files.defer("listings").order_by("pk"))
     kinds = {file.kind for file in files}
-    counts = dict(DrugFact.objects.filter(study=study).values_list("base").annotate(Count("*")))
+    counts = dict(DrugFact.objects.filter(study=study).values_list("base").annotate(count=Count("*")))
     context = {
         "files": files,
         "lacks_names": bool(kinds & {SIDER_EFFECTS, SIDER_USES}) and SIDER_NAMES not in kinds,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from scoring.indirect.effects import Concept
 from scoring.indirect.factnet import Drug
-from scoring.indirect.opinions import Opinion, Place
+from scoring.indirect.opinions import Opinion, Place, clearest
 
 TEXT, DRUG, CONDITION, CLASS, CATEGORY = "word", "drug", "condition", "drug class", "disease category"
 METADATA, SEMANTICS = (DRUG, CONDITION), (CLASS, CATEGORY)
@@ -118,9 +118,7 @@ class Contexts:
                 odds = statistics.fmean(
                     self.log_odds(concept, case.clues, METADATA + SEMANTICS) for case in some
                 )
-                good, bad = (
-                    [(case.opinion.place, sign) for case in some if case.sign == sign] for sign in (1, -1)
-                )
-                places = (*good[:EXAMPLES], *bad[:EXAMPLES])
+                good, bad = (clearest(case.opinion for case in some if case.sign == sign) for sign in (1, -1))
+                places = (*((each, 1) for each in good[:EXAMPLES]), *((each, -1) for each in bad[:EXAMPLES]))
                 found[concept].append(Situation(name, len(good), len(bad), 1 / (1 + math.exp(-odds)), places))
         return found

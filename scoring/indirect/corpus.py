@@ -8,7 +8,7 @@ from typing import NamedTuple
 from scoring.indirect.effects import HAVE, LACK, Concept, Effect
 from scoring.indirect.factnet import Drug
 from scoring.indirect.knowledge import Fact, KnowledgeBase
-from scoring.indirect.opinions import Opinion
+from scoring.indirect.opinions import Opinion, clearest
 from scoring.indirect.words import AIMS, BETTER, DISORDER, LESS, MORE, OPPOSITE, SIDE_EFFECTS, WORSE, Entity
 from scoring.rules.phrase import sign as sign_of
 
@@ -53,15 +53,12 @@ def distant_labels(
 
 def _only_names_an_ill(opinion: Opinion, sign: int) -> bool:
     """“I have acne” in a glowing review is no praise of acne, nor “no rash” in a damning one a complaint."""
-    return any(
-        effect.verb in NAMING and effect.change == _ill(effect) and effect.shifted(sign) > 0
-        for effect in opinion.effects
-    )
+    return any(_is_named_ill(effect) and effect.shifted(sign) > 0 for effect in opinion.effects)
 
 
-def _ill(effect: Effect) -> str:
-    """Too little of what people want, or too much of anything else."""
-    return LESS if AIMS.get(effect.entity.name) == MORE else MORE
+def _is_named_ill(effect: Effect) -> bool:
+    """Too little of what people want, or too much of anything else, with no word of a change."""
+    return effect.verb in NAMING and effect.change == (LESS if AIMS.get(effect.entity.name) == MORE else MORE)
 
 
 def _known(opinion: Opinion, drug: str, factnet: KnowledgeBase) -> int:
@@ -89,14 +86,15 @@ def opinion_facts(corpus: Iterable[Labelled], drugs: Mapping[str, Drug]) -> list
     for labelled in corpus:
         drug = drugs[labelled.opinion.drug].generic
         for effect in labelled.opinion.effects:
-            seen[drug, effect.verb, effect.change, effect.entity].append(
-                (effect.shifted(labelled.sign), labelled)
-            )
+            # "I have migraines" is why the drug is taken, and no fact about it.
+            if not (effect.entity.name in labelled.opinion.treated and _is_named_ill(effect)):
+                vote = effect.shifted(labelled.sign), labelled
+                seen[drug, effect.verb, effect.change, effect.entity].append(vote)
     facts = []
     for key, votes in seen.items():
         if sign := sign_of(sum(vote for vote, _ in votes)):
             agreeing = [labelled for vote, labelled in votes if vote == sign]
-            places = tuple(labelled.opinion.place for labelled in agreeing[:EXAMPLES])
+            places = clearest(labelled.opinion for labelled in agreeing)[:EXAMPLES]
             basis = statistics.mode(labelled.basis for labelled in agreeing)
             facts.append(Fact(*key, sign, len(agreeing), len(votes) - len(agreeing), places, basis))
     return facts

@@ -32,10 +32,11 @@ class Examiner:
         self.mined = mined
         reviews = sorted({opinion.place[0] for opinion in mined.gold})
         self._folds = {review: place % FOLDS for place, review in enumerate(reviews)}
-        self._training = [
-            [case for case in mined.gold_cases if self._fold(case.opinion) != fold] for fold in range(FOLDS)
+        self._training = [self._outside(fold, mined.gold_cases) for fold in range(FOLDS)]
+        self._contexts = [
+            Contexts(self._outside(fold, mined.distant_cases) + cases)
+            for fold, cases in enumerate(self._training)
         ]
-        self._contexts = [Contexts(mined.distant_cases + cases) for cases in self._training]
 
     def results(self, lexicon: str, priors: Mapping[str, float]) -> Results:
         gold = self.mined.gold
@@ -112,6 +113,9 @@ class Examiner:
 
     def _log_odds(self, kinds: Collection[str], case: Case) -> float:
         return self._contexts[self._fold(case.opinion)].log_odds(case.concept, case.clues, kinds)
+
+    def _outside(self, fold: int, cases: Sequence[Case]) -> list[Case]:
+        return [case for case in cases if self._folds.get(case.opinion.place[0]) != fold]
 
     def _fold(self, opinion: Opinion) -> int:
         return self._folds[opinion.place[0]]

@@ -1,6 +1,6 @@
 """Indirect opinions: the clauses that name an affected entity, with what mining needs to know of each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
@@ -80,6 +80,11 @@ def opinions(review: Parsed, scorer: Scorer, question: str = "polarity") -> Iter
                 gold=SIGNS.get(str(clause.get(question)), 0),
             )
         follows = bool(found)
+
+
+def clearest(some: Iterable[Opinion]) -> tuple[Place, ...]:
+    """In the order in which to show them as evidence: first those with one effect and no denial."""
+    return tuple(each.place for each in sorted(some, key=lambda each: (each.has_shifter, len(each.effects))))
 
 
 def _entity_name(word: str) -> str:

@@ -9,7 +9,7 @@ from scoring.indirect.contexts import FEWEST_REVIEWS
 from scoring.indirect.effects import Concept, Effect
 from scoring.indirect.mining import Mined
 from scoring.indirect.opinions import POLARITIES, Opinion
-from scoring.indirect.words import AIMS, DISORDER, LESS, SIDE_EFFECTS
+from scoring.indirect.words import AIMS, DISORDER, LESS, UNSPECIFIC
 from scoring.induction.proposal import Example, Proposal
 from scoring.rules.edits import LONGEST_NAME, MOST_WHENS, Term, Treats
 
@@ -18,7 +18,6 @@ MISSED_SHARE = 0.3  # of a wording's clauses must be scored otherwise today
 PRIOR = 0.75
 SHORTEST_NAME = 4  # a drug or condition is matched inside others
 PURPOSES = frozenset({"treat", "prevent"})  # "to treat my acne" reports no effect
-UNSPECIFIC = frozenset({SIDE_EFFECTS, "disease", "malaise"})
 ASPECT_WORTH = 0.1  # the tagger's other cues already get most of these clauses right
 EXAMPLES = 5
 

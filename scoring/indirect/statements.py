@@ -14,6 +14,7 @@ from scoring.indirect.words import (
     MORE,
     OPPOSITE,
     SHIFTERS,
+    UNSPECIFIC,
     Entity,
     Meaning,
     directed,
@@ -81,7 +82,8 @@ def in_prose(tree: Tree, sign: int) -> Iterator[Statement]:
     states = {tree.starts[words.start]: meaning for words, meaning in named}
     for effect in effects(tree, range(len(tree.words)), named):
         start = max(0, effect.start - WORDING)
-        if effect.negated or (sign < 0 and PATIENTS.search(tree.text, start, effect.start)):
+        of_patients = sign < 0 and PATIENTS.search(tree.text, start, effect.start)
+        if effect.negated or of_patients or effect.entity.name in UNSPECIFIC:
             continue
         wording = tree.text[start : effect.end + WORDING]
         entity, direction = states[effect.start]

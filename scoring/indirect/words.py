@@ -11,6 +11,7 @@ LESS, MORE, BETTER, WORSE, PRESENT = "less", "more", "better", "worse", "present
 OPPOSITE = {LESS: MORE, MORE: LESS}
 DISORDER, FUNCTION = "disorder", "function"  # the semantic groups
 SIDE_EFFECTS = "side effects"
+UNSPECIFIC = frozenset({SIDE_EFFECTS, "disease"})
 
 
 class Entity(NamedTuple):

@@ -64,6 +64,12 @@ class DrugFact(Finding):
             models.Index(fields=["study", "drug"], name="facts_by_drug"),
         ]
 
+    @property
+    def effect(self) -> str:
+        """“Less nausea”, but plain “Nausea” for a disorder that is there."""
+        is_there = (self.change, self.group) == ("more", "disorder")
+        return (self.entity if is_there else f"{self.change} {self.entity}").capitalize()
+
 
 class FactPattern(Finding):
     """Its support counts facts. With no verb, it holds for all the synonyms of its change."""
