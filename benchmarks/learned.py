@@ -6,7 +6,13 @@ tested, a fifth at a time, by a model that learns from the tuning part and the o
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
 
 from annotation.stats.resampling import Estimate
 from benchmarks.figures import Figure
@@ -37,16 +43,21 @@ TARGETS = {
 def run(data: Path | None) -> Iterator[Figure]:
     tuning, held_out = labelled(data, "dev")
     everything = tuning + held_out
-    began = perf_counter()
+    began, processor = perf_counter(), process_time()
     train("linear", everything)
-    yield Figure("Training linear on dev.jsonl, parsing aside", perf_counter() - began, "s", at_most=20)
+    note = f"{process_time() - processor:.1f} s of processor time"
+    yield Figure(
+        "Training linear on dev.jsonl, parsing aside", perf_counter() - began, "s", at_most=20, note=note
+    )
 
-    quick = [name for name, learner in LEARNERS.items() if not learner.extra]
-    for name in quick:
-        yield from _held_out(name, tuning, held_out)
     sentences = labelled(data, "psytar", alone=True)
-    for name in quick:
-        if name == "linear" or name.startswith(("svm", "khoo")):
+    for part in ((tuning, held_out), sentences):
+        yield from _held_out("linear", *part)
+        yield from _tf_idf(*part)
+    for name in LEARNERS:
+        if name.startswith(("svm", "mondal", "khoo")):
+            yield from _held_out(name, tuning, held_out)
+        if name.startswith("khoo"):
             yield from _held_out(name, *sentences)
 
     contest = cross_validate_splitter(everything)
@@ -90,6 +101,32 @@ def _held_out(name: str, tuning: list[Parsed], held_out: list[Parsed]) -> Iterat
         scores += training.scores(training.model([*always, *learn]), held)
         tested += [held_out[place] for place in held]
     yield from figures(name, training.task, tested, scores)
+
+
+def _tf_idf(tuning: list[Parsed], held_out: list[Parsed]) -> Iterator[Figure]:
+    """The outside baseline, on the same folds. Rare categories need their classes balanced."""
+
+    def texts(reviews: Sequence[Parsed]) -> list[str]:
+        return [review.tree.text[start:end] for review in reviews for start, end in review.spans]
+
+    task = Task.of(tuning)
+    svm = LinearSVC(class_weight="balanced" if task.questions[0].several else None, random_state=0)
+    model = make_pipeline(TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True), OneVsRestClassifier(svm))
+    tested, scores = [], []
+    for learn, held in folds(held_out):
+        known = tuning + [held_out[place] for place in learn]
+        model.fit(texts(known), task.gold(known))
+        for review in (held_out[place] for place in held):
+            labels = [
+                {
+                    asked.name: asked.answer(row[at], np.zeros(len(asked.labels)))
+                    for asked, at in task.columns()
+                }
+                for row in model.decision_function(texts([review]))
+            ]
+            tested.append(review)
+            scores.append([Score(None, None, labels=each) for each in labels])
+    yield from figures("TF-IDF SVM", task, tested, scores)
 
 
 def _as_in_the_paper(reviews: list[Parsed]) -> Iterator[Figure]:

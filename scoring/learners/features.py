@@ -44,6 +44,9 @@ def features(review: Parsed) -> list[Features]:
             **_each("place", _place(review, place, words)),
             **_bag("condition", review.condition.lower().split()),
         }
+        # "Sleep" in a complaint is another matter than "sleep" in praise.
+        toned = [name for name in row if name.startswith(("cue ", "trace "))]
+        row |= _each(f"toned {verdict[0]}", toned) | _shares(f"tonedvotes {verdict[0]}", votes[place], 2.5)
         opener = _opener(review, words)
         for step in (-1, 1):
             if 0 <= (other := place + step) < len(spans):

@@ -25,13 +25,13 @@ from scoring.parsed import Parsed
 
 # How freely each kind of feature may be weighted: the larger, the less it is held towards zero.
 SCALES = {
-    "word": 0.4, "pair": 0.4, "letters": 0.3, "concept": 0.1, "cue": 0.1, "main": 0.1, "cues": 0.04,
-    "trace": 0.08, "rules": 0.15, "place": 0.1, "condition": 0.05, "near": 0.1, "nearcue": 0.04,
-    "nearword": 0.1, "review": 0.2, "votes": 0.4,
+    "word": 0.4, "pair": 0.4, "letters": 0.3, "concept": 0.1, "place": 0.1, "condition": 0.05,
+    "cue": 0.1, "main": 0.1, "cues": 0.04, "votes": 0.25, "trace": 0.08, "rules": 0.08,
+    "toned": 0.05, "tonedvotes": 0.18, "near": 0.1, "nearcue": 0.04, "nearword": 0.1, "review": 0.2,
 }  # fmt: skip
 VECTOR_SCALE = 0.25
 RARER_COUNTS_MORE = frozenset({"word", "pair", "letters", "nearword"})
-FIT = 5  # scikit-learn's C
+FIT = 6  # scikit-learn's C
 
 
 class Reading(NamedTuple):
