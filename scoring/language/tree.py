@@ -1,9 +1,9 @@
 """A review's dependency tree: built once from the spaCy parse, stored, and scored without a parser."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from sys import intern
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
@@ -120,6 +120,31 @@ class Tree(msgspec.Struct, frozen=True, gc=False):
             stored.unknown,
             stored.concepts,
         )
+
+    @classmethod
+    def lazily(cls, data: bytes, text: str) -> "Tree":
+        """As `from_bytes`, but quicker for scoring a clause or two: words are spelt out on demand."""
+        stored = _decode(data)
+        starts, ends = stored.starts, stored.ends
+
+        def words(places: range) -> tuple[str, ...]:
+            changed = stored.words
+            return tuple([changed[i] if i in changed else text[starts[i] : ends[i]].lower() for i in places])
+
+        def lemmas(places: range) -> tuple[str, ...]:
+            return tuple(map(stored.lemmas.get, places, words(places)))
+
+        columns: Any = _Column(words, len(starts)), _Column(lemmas, len(starts))
+        return cls(text, starts, ends, *columns, *stored[4:])
+
+
+class _Column:
+    def __init__(self, items: Callable[[range], tuple[str, ...]], length: int) -> None:
+        self.items, self.places = items, range(length)
+
+    def __getitem__(self, key: int | slice) -> str | tuple[str, ...]:
+        places = self.places[key]
+        return self.items(places) if isinstance(places, range) else self.items(range(places, places + 1))[0]
 
 
 class _Stored(NamedTuple):

@@ -13,15 +13,18 @@ from annotation.presets import ASPECT, POLARITY
 from scoring.drawing import signed
 from scoring.refining import versions
 from scoring.refining.forms import KINDS, EditForm, fields_of, meaning
+from scoring.refining.index import Reach
 from scoring.refining.shelves import Shelves
 from scoring.refining.showing import clause_in_hand, number, what_if
 from scoring.refining.wording import describe, handle
 from scoring.rules.classes import CLASSES
 from scoring.rules.edits import SETTLING, Edit, Worded
+from scoring.rules.phrase import sign
 from scoring.rules.recipes import Recipe
 
 PRIORS = {value: signed(value) for value in (-1, -0.5, 0, 0.5, 1)}
 CARRIED = ("review", "start", "about", "replacing", "drug", "condition")
+TOWARDS = {"negative": -0.5, "neutral": 0, "positive": 0.5}
 LISTED = 6
 
 
@@ -40,7 +43,15 @@ def open_editor(request: HttpRequest, member: Member) -> HttpResponse:
         )
     looked_up = _looked_up(draft, values["term"], values["when"])
     if given.get("concept") and not looked_up["entry"].final:
-        looked_up |= {"prior": -1, "classes": ["disorder"], "source": "the medical terms"}
+        looked_up |= {
+            "prior": -1,
+            "present": signed(-1),
+            "classes": ["disorder"],
+            "source": "the medical terms",
+        }
+    wanted = TOWARDS.get(given.get("outcome", ""))
+    if wanted is not None and sign(wanted) != sign(looked_up["prior"]):
+        values["prior"] = wanted  # so that the first preview already tries what gold suggests
     context = {
         "values": looked_up | values,
         "carried": {name: given[name] for name in CARRIED if given.get(name)},
@@ -67,7 +78,14 @@ def preview_edit(request: HttpRequest, member: Member) -> HttpResponse:
     except Refusal as refusal:
         return render(request, "refining/edit_preview.html", context | {"refusal": refusal, "typed": term})
     context |= what_if(member, shelves, draft, new, LISTED, number(request, "page") or 0)
-    context |= {"described": describe(edit), "in_hand": clause_in_hand(request, member, new)}
+    context |= {
+        "described": describe(edit),
+        "scoped": bool(edit.when),
+        "in_hand": clause_in_hand(request, member, new),
+    }
+    if context.get("clauses") and not context["sections"]:
+        reach, indexes = Reach([edit]), shelves.indexes(list(shelves.sizes))
+        context["absent"] = not any(map(reach.clauses, indexes.values()))
     return render(request, "refining/edit_preview.html", context)
 
 
@@ -93,6 +111,7 @@ def _looked_up(draft: Recipe, term: str, about: str) -> dict[str, Any]:
     return {
         "entry": entry,
         "prior": entry.phrase.value,
+        "present": signed(entry.phrase.value),
         "classes": sorted(entry.classes),
         "source": entry.source,
         "classes_of": term,

@@ -9,7 +9,6 @@ from annotation.presets import ASPECT, POLARITY
 from scoring.refining.wording import LIST_USES, as_typed
 from scoring.rules import edits, notation
 from scoring.rules.classes import CLASSES
-from scoring.rules.edits import Edit
 from scoring.rules.recipes import Recipe
 from scoring.rules.vocabulary import NO_ENTRY, Entry
 
@@ -36,7 +35,7 @@ class EditForm(forms.Form):
     when = forms.CharField(required=False)
     note = forms.CharField(required=False)
 
-    def edit(self, draft: Recipe) -> Edit:
+    def edit(self, draft: Recipe) -> edits.Worded:
         if not self.is_valid():
             raise Refusal(" ".join(str(error) for errors in self.errors.values() for error in errors))
         data = self.cleaned_data

@@ -1,6 +1,5 @@
 """Gold clauses indexed by word, so that an edit is tried only on the clauses that it can change."""
 
-from array import array
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,6 +13,10 @@ from scoring.rules.matching import applies
 from scoring.rules.notation import bare, expand, is_wildcard
 from scoring.rules.spelling import Speller
 
+NOTHING = msgspec.Raw(msgspec.msgpack.encode({}))
+_words = msgspec.msgpack.Decoder(dict[str, msgspec.Raw]).decode
+_places = msgspec.msgpack.Decoder(list[int]).decode
+
 
 class Index(msgspec.Struct, array_like=True, gc=False):
     """Reviews and clauses go by their places in these lists."""
@@ -26,13 +29,14 @@ class Index(msgspec.Struct, array_like=True, gc=False):
     ends: list[int] = []
     polarities: list[str | None] = []  # gold
     aspects: list[str | None] = []
-    words: dict[str, bytes] = {}  # the clauses that hold a word or a lemma, packed
-    unknown: dict[str, list[int]] = {}  # likewise, for words that may be misspelt
+    # The clauses that hold each word or lemma: by first letter, and left packed until one is looked up.
+    words: dict[str, msgspec.Raw] = {}
+    unknown: dict[str, msgspec.Raw] = {}  # likewise, for words that may be misspelt
 
     @classmethod
     def of(cls, reviews: Iterable[Parsed], polarity: str, aspect: str) -> "Index":
         """`polarity` and `aspect` name the questions that the machine answers."""
-        index, words = cls(), defaultdict(list)
+        index, words, unknown = cls(), defaultdict(list), defaultdict(list)
         for review in reviews:
             tree = review.tree
             for clause in review.clauses:
@@ -43,7 +47,7 @@ class Index(msgspec.Struct, array_like=True, gc=False):
                 }:
                     words[word].append(place)
                 for odd in filter(extent.__contains__, tree.unknown):
-                    index.unknown.setdefault(tree.words[odd], []).append(place)
+                    unknown[tree.words[odd]].append(place)
                 index.starts.append(clause["start"])
                 index.ends.append(clause["end"])
                 index.polarities.append(clause.get(polarity))
@@ -52,7 +56,7 @@ class Index(msgspec.Struct, array_like=True, gc=False):
             index.drugs.append(review.drug)
             index.conditions.append(review.condition)
             index.firsts.append(len(index.starts))
-        index.words = {word: array("I", places).tobytes() for word, places in words.items()}
+        index.words, index.unknown = _packed(words), _packed(unknown)
         return index
 
     def review_of(self, clause: int) -> int:
@@ -62,7 +66,19 @@ class Index(msgspec.Struct, array_like=True, gc=False):
         return range(self.firsts[review], self.firsts[review + 1])
 
     def holding(self, word: str) -> set[int]:
-        return set(array("I", self.words.get(word, b"")))
+        packed = _words(self.words.get(word[0], NOTHING)).get(word)
+        return set(_places(packed)) if packed else set()
+
+    def odd_words(self, initials: Iterable[str]) -> dict[str, list[int]]:
+        groups = (_words(self.unknown.get(initial, NOTHING)) for initial in initials)
+        return {word: _places(packed) for group in groups for word, packed in group.items()}
+
+
+def _packed(places: dict[str, list[int]]) -> dict[str, msgspec.Raw]:
+    groups: defaultdict[str, dict[str, list[int]]] = defaultdict(dict)
+    for word, each in places.items():
+        groups[word[:1]][word] = each
+    return {initial: msgspec.Raw(msgspec.msgpack.encode(group)) for initial, group in groups.items()}
 
 
 class Reach:
@@ -80,14 +96,14 @@ class Reach:
 
     def clauses(self, index: Index) -> set[int]:
         """Those with all the words of a term, however spelt."""
-        misspelt, found = defaultdict(list), set[int]()
-        for odd, places in index.unknown.items():
-            for word in self._near(odd) if odd[0] in self._initials else ():
+        unknown, misspelt, found = index.odd_words(self._initials), defaultdict(list), set[int]()
+        for odd, places in unknown.items():
+            for word in self._near(odd):
                 misspelt[word] += places
         for when, term in self._terms:
             places_of_all = set.intersection(*(index.holding(word).union(misspelt[word]) for word in term))
             # A term's first word also becomes one that misspellings are corrected to.
-            places_of_all.update(misspelt[term[0]], index.unknown.get(term[0], ()))
+            places_of_all.update(misspelt[term[0]], unknown.get(term[0], ()))
             found.update(
                 place for place in places_of_all if not when or _applies(when, index, index.review_of(place))
             )

@@ -1,7 +1,7 @@
 """A rule set's answers on indexed gold, worked out from another rule set's by redoing what can differ."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping
 
 import msgspec
 
@@ -63,15 +63,23 @@ class Rescoring:
         return Work(index, known, to_score, self._tagging.reviews(index))
 
     def carry_out(
-        self, work: Work, tree_of: Callable[[int], Tree | None], sections_of: Callable[[int], list[Section]]
+        self, work: Work, stored: Mapping[int, tuple[bytes, str]], sections: Mapping[int, list[Section]]
     ) -> Answers:
+        """`stored` has each review's tree and text, by id."""
         index, known = work.index, work.known
-        new = Answers(known.values[:], known.polarities[:], known.aspects[:], set(known.leaning))
+        new = Answers(
+            known.values[:],
+            known.polarities[:],
+            known.aspects[:] if work.to_tag else known.aspects,
+            set(known.leaning),
+        )
         if not self._same_band:
             new.polarities = [None if value is None else polarity(value, self._band) for value in new.values]
         for review in work.to_score.keys() | work.to_tag:
-            if (tree := tree_of(index.ids[review])) is None:
+            if (pk := index.ids[review]) not in stored:
                 continue  # erased just now
+            whole = self._everything or review in work.to_tag
+            tree = (Tree.from_bytes if whole else Tree.lazily)(*stored[pk])
             every, about = index.clauses_of(review), (index.drugs[review], index.conditions[review])
             if changed := work.to_score.get(review):
                 changed = changed | known.leaning.intersection(range(min(changed), every.stop))
@@ -79,7 +87,7 @@ class Rescoring:
                 self._score(index, every.start, sorted(changed), tree, context, new)
             if review in work.to_tag:
                 spans = [(index.starts[clause], index.ends[clause]) for clause in every]
-                aspects = self._scorer.tagger.aspects(tree, spans, *about, sections_of(index.ids[review]))
+                aspects = self._scorer.tagger.aspects(tree, spans, *about, sections.get(pk, []))
                 new.aspects[every.start : every.stop] = aspects
         return new
 

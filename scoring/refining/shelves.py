@@ -14,7 +14,6 @@ from django.db.models import Count, F, QuerySet, Sum
 from annotation.chunks import chunks
 from annotation.models import Review, Split, Stage, Study
 from scoring.corpus import parsed
-from scoring.language.tree import Tree
 from scoring.models.rule_sets import SHELVES, Shelf
 from scoring.refining.index import Index
 from scoring.refining.rescoring import Answers, Rescoring, changes_everything
@@ -23,7 +22,7 @@ from scoring.rules import tagging
 from scoring.rules.recipes import Recipe
 
 INDEX = ""
-FORMAT = 1  # raise it when `Index` changes
+FORMAT = 2  # raise it when `Index` changes
 
 Stored = TypeVar("Stored", Index, Answers)
 
@@ -93,14 +92,7 @@ class Shelves:
             }
         for ids in chunks(work.index.ids[review] for work in plans.values() for review in work.to_tag):
             sections |= dict(Review.objects.filter(pk__in=ids).values_list("pk", "sections"))
-
-        def tree_of(pk: int) -> Tree | None:
-            return Tree.from_bytes(*trees[pk]) if pk in trees else None
-
-        return {
-            number: rescoring.carry_out(work, tree_of, lambda pk: sections.get(pk, []))
-            for number, work in plans.items()
-        }
+        return {number: rescoring.carry_out(work, trees, sections) for number, work in plans.items()}
 
     def _gold(self) -> QuerySet[Review]:
         gold = self.study.reviews.filter(stage=Stage.GOLD, split=Split.DEVELOPMENT, parse__data__isnull=False)

@@ -98,4 +98,6 @@ def checked(typed: str) -> str:
 
 def is_plain(term: str) -> bool:
     """Whether a term from a word list has words only, so that none is mistaken for notation."""
-    return len(term) <= LONGEST and term == term.lower() and bool(PLAIN.fullmatch(term))
+    return (
+        len(term) <= LONGEST and term == term.lower() and term.isprintable() and bool(PLAIN.fullmatch(term))
+    )

@@ -126,7 +126,7 @@ def _two_columns(text: str) -> Listed:
 
 
 def _rows(text: str) -> Iterator[tuple[int, str, str]]:
-    """Each line's number, and its first two cells."""
+    """Each line's number, and its word and value, in whichever order they come."""
     lines = [
         (number, line)
         for number, line in enumerate(text.split("\n"), 1)
@@ -138,7 +138,9 @@ def _rows(text: str) -> Iterator[tuple[int, str, str]]:
             cells = next(csv.reader([line], delimiter=mark)) if mark else line.rsplit(maxsplit=1)
         except csv.Error:
             raise Refusal(f"Line {number} is too long to be a word and its value.") from None
-        word, value, *rest = (*map(str.strip, cells), "", "")
+        word, value, *rest = (*filter(None, map(str.strip, cells)), "", "", "")
+        if _value(value) is None and _value(word) is not None and word.lower() not in SIGNS:
+            word, value = value, word
         if mark == "," and value.lstrip("+-").isdigit() and rest[0].isdigit():
             raise Refusal(f"Line {number} may have a decimal comma. Use a point, and only two columns.")
         yield number, word, value

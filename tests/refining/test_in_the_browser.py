@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from annotation.jobs.running import run_pending
 from scoring.disagreements.listing import find
 from scoring.refining import versions
-from scoring.rules.edits import Pattern, Switch, Term
+from scoring.rules.edits import AspectCue, Pattern, Switch, Term
 
 
 def assert_accessible(page):
@@ -61,3 +61,15 @@ def test_a_pattern_is_picked_from_the_clause_and_a_rule_is_switched_off(gold, ma
     assert_accessible(page)
     expected = Pattern("toast ... cardboard", "negative"), Switch("question", False)
     assert versions.draft_of(study).recipe.edits == expected
+
+
+def test_an_aspect_cue_is_taught_from_an_aspect_disagreement(add_gold, manager, study, page_of):
+    add_gold("There goes the piggy.", "cost negative")
+    run_pending(study)
+    page = page_of(manager)
+    page.goto(reverse("disagreement", args=[study.pk, find(study, kind="aspect").get().pk]))
+    page.get_by_role("button", name="piggy").click()
+    expect(page.get_by_role("dialog")).to_contain_text("This clause is right")
+    page.get_by_role("button", name="Add to draft").click()
+    expect(page.get_by_text("The draft fixes this clause")).to_be_visible()
+    assert versions.draft_of(study).recipe.edits == (AspectCue("piggy", "cost"),)

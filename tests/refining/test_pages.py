@@ -32,6 +32,11 @@ def test_a_preview_shows_development_clauses_and_records_who_saw_them(gold, post
     assert not drafted(study)
 
 
+def test_the_editor_opens_on_what_gold_suggests_and_says_when_nothing_has_the_words(gold, post):
+    assert 'value="-0.5" autofocus' in post("rule_editor", {"term": "cardboard", "outcome": "negative"}).text
+    assert "No development clause has these" in post("preview_rule_edit", FORM | {"term": "unseen"}).text
+
+
 def test_the_editor_gives_no_verdict_on_a_test_clause(gold, post):
     assert "This clause" in post("preview_rule_edit", FORM | {"review": gold[1].pk, "start": 0}).text
     assert "This clause" not in post("preview_rule_edit", FORM | {"review": gold[3].pk, "start": 0}).text

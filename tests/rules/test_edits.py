@@ -120,6 +120,7 @@ def test_sentiwordnet_favours_a_words_first_meaning():
     [
         "word,value\nblasé,-0.5\nfull of beans,1\n".encode("utf-8-sig"),
         "Blasé;-0,5\r\nfull of beans;1\r\n".encode("cp1252"),
+        ",-0.5,blasé\n,1,full of beans\n".encode(),
         "# ours\nblasé\t-2\n\nfull of beans\t4".encode("utf-16"),
         "blasé −0.5\rfull of beans positive\r".encode(),
     ],

@@ -30,7 +30,7 @@ function preview(delay = 0) {
   pause = setTimeout(() => panel.open && htmx.trigger(panel.querySelector(".what-if"), "edited"), delay);
 }
 
-// The picked words make the term, with a gap for those between them.
+// The picked words make the term, with a gap for those between them, and any number for a number.
 function pick(button) {
   button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
   const parts = [];
@@ -41,7 +41,7 @@ function pick(button) {
       continue;
     }
     if (parts.length && skipped) parts.push("...", ...Array(Math.max(0, skipped - LONGEST_GAP)).fill("_?"));
-    parts.push(each.textContent);
+    parts.push(/^[\d.,]*\d$/.test(each.textContent) ? "#" : each.textContent);
     skipped = 0;
   }
   field("term").value = parts.join(" ");

@@ -29,7 +29,12 @@ def multiword_terms(reading: Reading) -> list[int]:
 def disorder_terms(reading: Reading) -> list[int]:
     """A term that the concept tagger found is a disorder worth −1, unless a lexicon gives its prior."""
     tree, found = reading.tree, []
+    if not reading.words:
+        return []
+    start, end = tree.starts[reading.offset], tree.ends[reading.offset + len(reading.words) - 1]
     for concept in tree.concepts:
+        if concept.end <= start or end <= concept.start:
+            continue
         words = tree.within(concept.start, concept.end)
         top = (highest(words, tree.depths) if words else ROOT) - reading.offset
         if (
