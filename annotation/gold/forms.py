@@ -1,7 +1,7 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.http import QueryDict
 
 from annotation.gold import topics
 from annotation.gold.queue import Filters
@@ -19,7 +19,7 @@ class QueueForm(forms.Form):
     names = forms.BooleanField(label="Show and filter by coders' names", required=False)
     ties = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
-    def __init__(self, query: QueryDict, study: Study) -> None:
+    def __init__(self, query: Mapping[str, Any], study: Study) -> None:
         super().__init__(query)
         self._offer("kind", {"": "Any kind"} | topics.kinds(study.scheme))
         self._offer("label", {"": "Any label", **topics.labels(study.scheme)})

@@ -102,7 +102,7 @@ def one_of(names: Iterable[str]) -> Any:
 
 
 def shape_of(
-    form: type[forms.BaseForm],
+    form: type[forms.Form],
     name: str,
     *,
     base: type[Sent] = Sent,
@@ -127,7 +127,7 @@ def _field(field: Any, partial: bool) -> tuple[Any, Any]:
     elif isinstance(field, forms.IntegerField):
         kind, blank, limits = int, msgspec.UNSET, {"ge": field.min_value, "le": field.max_value or LARGEST_ID}
     elif isinstance(field, forms.ChoiceField):
-        values = tuple(value for value, _ in field.choices)  # type: ignore[union-attr]
+        values = tuple(value for value, _ in field.choices)  # type: ignore[union-attr, misc]
         kind, blank = (one_of(values) if values else str), ""  # with none, they depend on the study
         if isinstance(field, forms.MultipleChoiceField):
             kind, blank = list[kind], []

@@ -1,4 +1,4 @@
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from drugreviews.api import pages
 from drugreviews.api.errors import unknown_route
@@ -83,7 +83,7 @@ OF_A_STUDY = [
     resource("workers/", get=jobs.count_workers),
 ]
 
-VERSION_1 = [
+VERSION_1: list[URLPattern | URLResolver] = [
     resource("account/", get=studies.get_account),
     resource("studies/", get=studies.list_studies, post=studies.create_study),
     path("studies/<int:study_id>/", include(OF_A_STUDY)),

@@ -53,6 +53,6 @@ def furnish(manager, count=1):
             "disagreement_id": disagreement.pk,
             "evaluation_id": study.evaluations.create(split="development", by=manager, scorers=["rules"]).pk,
             "predictions_id": study.entrants.create(name=f"m{number}", kind=Entrant.Kind.UPLOADED).pk,
-            "job_id": Job.objects.create(study=study, kind="prepare").pk,
+            "job_id": Job.objects.create(study=study, kind="prepare", state=Job.State.DONE).pk,
         }
     return ids

@@ -114,13 +114,14 @@ def skip(member: Member, task_id: int, body: NewSkip) -> Receipt:
 
 
 def _own(member: Member, task_id: int) -> int:
-    return get_object_or_404(member.assignments.values_list("pk", flat=True), pk=task_id)
+    return get_object_or_404(member.assignments.only("coder"), pk=task_id).pk
 
 
 def _context(member: Member, codebook: int | None = None) -> dict[str, Any]:
-    version = member.study.scheme_version
-    if codebook not in (None, version.number):
-        version = member.study.scheme_versions.filter(number=codebook).first()
+    study = member.study
+    version = (
+        study.scheme_version if codebook is None else study.scheme_versions.filter(number=codebook).first()
+    )
     if version is None:
         raise Refusal(f"The codebook has no version {codebook}.")
     return {"coder": member.pk, "scheme": version.pk}
