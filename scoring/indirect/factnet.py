@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scoring.indirect.drugs import ingredients
 from scoring.indirect.knowledge import Fact
-from scoring.indirect.listing import Listing
+from scoring.indirect.listing import Listing, plain
 from scoring.indirect.statements import Statement, as_patients_spell, in_prose, in_term, sentences
 
 
@@ -25,7 +25,7 @@ class Formulary:
         """Each listing comes with its file's name."""
         self._listings: dict[str, dict[str, tuple[str, Listing]]] = defaultdict(dict)
         self._keys: dict[frozenset[str], set[str]] = defaultdict(set)
-        self._brands: dict[frozenset[str], frozenset[str]] = {}
+        self._brands: dict[str, frozenset[str]] = {}
         self._said: dict[tuple[str, int], list[Statement]] = {}
         for source, listing in listings:
             known = self._listings[listing.key]
@@ -34,7 +34,7 @@ class Formulary:
                 known[slot] = source, listing
             if listing.name:
                 self._keys[ingredients(listing.name)].add(listing.key)
-                self._brands |= dict.fromkeys(map(ingredients, listing.brands), ingredients(listing.name))
+                self._brands |= dict.fromkeys(map(_spelling, listing.brands), ingredients(listing.name))
 
     def drug(self, name: str) -> Drug:
         parts = self._ingredients(name)
@@ -58,7 +58,7 @@ class Formulary:
     def _ingredients(self, name: str) -> frozenset[str]:
         """A label teaches us the brands that the dictionary lacks."""
         parts = ingredients(name)
-        return parts if parts in self._keys else self._brands.get(parts, parts)
+        return parts if parts in self._keys else self._brands.get(_spelling(name), parts)
 
     def _about(self, parts: frozenset[str]) -> Iterator[tuple[frozenset[str], str, Listing]]:
         """The listings of a drug and, for a combination, of each ingredient."""
@@ -78,3 +78,7 @@ class Formulary:
             self._said[tree.text, sign] = list((in_prose if prose else in_term)(tree, sign))
         for text in texts:
             yield from self._said[text, sign]
+
+
+def _spelling(brand: str) -> str:
+    return plain(brand.replace("-", " "))

@@ -1,5 +1,6 @@
 """What a loaded file says of one drug, before its terms are looked up."""
 
+import unicodedata
 from typing import NamedTuple
 
 import msgspec
@@ -25,3 +26,7 @@ class Listing(msgspec.Struct, omit_defaults=True):
 class Loaded(NamedTuple):
     kind: str
     listings: list[Listing]
+
+
+def plain(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).lower().split())

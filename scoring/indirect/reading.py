@@ -6,7 +6,7 @@ from annotation.files.encoding import NOT_A_TABLE, codec_named, detect_encoding
 from annotation.files.sources import Source, unpacked
 from annotation.files.tables import STARTS_LIKE_JSON, open_table
 from annotation.files.workbook import SIGNATURES
-from scoring.indirect.listing import CLASSES, Listing, Loaded
+from scoring.indirect.listing import CLASSES, Listing, Loaded, plain
 from scoring.indirect.openfda import read_openfda
 from scoring.indirect.sider import FIRST_CODE, read_sider
 
@@ -59,7 +59,7 @@ def _read_classes(source: Source) -> Loaded:
         )
     classes: dict[str, set[str]] = {}
     for row in table:
-        name, kind = (" ".join(row.text(column).lower().split()) for column in (drug, drug_class))
+        name, kind = (plain(row.text(column)) for column in (drug, drug_class))
         if name and kind:
             classes.setdefault(name, set()).add(kind)
     if not classes:

@@ -7,7 +7,7 @@ from itertools import dropwhile
 from typing import IO
 
 from annotation.errors import Refusal
-from scoring.indirect.listing import CLASSES, SIDER_EFFECTS, SIDER_NAMES, SIDER_USES, Listing, Loaded
+from scoring.indirect.listing import CLASSES, SIDER_EFFECTS, SIDER_NAMES, SIDER_USES, Listing, Loaded, plain
 
 FIRST_CODE = re.compile(r'\bCID\d{9}"? *([\t,;|])')  # a STITCH compound id, and the separator after it
 CODE = re.compile(r"CID\d{9}")
@@ -43,16 +43,16 @@ def _read(cells: list[str]) -> tuple[str, str]:
     match cells:
         case [_, code] if ATC.fullmatch(code):
             return CLASSES, f"ATC {code[:ATC_CLASS]}"
-        case [_, name]:
-            return SIDER_NAMES, name.lower()
+        case [_, name] if not CODE.fullmatch(name):
+            return SIDER_NAMES, plain(name)
         case [_, _, method, term, *_] if method in METHODS:
             # A mere mention is as often a symptom of the illness, or a reason not to take the drug.
-            return SIDER_USES, term.lower() if method == METHODS[0] else ""
-        case [_, stereo, _, _, _, term] if CODE.fullmatch(stereo):
-            return SIDER_EFFECTS, term.lower()
-        case [_, stereo, _, placebo, _, _, _, _, _, term] if CODE.fullmatch(stereo):
-            return SIDER_EFFECTS, "" if placebo else term.lower()
-        case [_, stereo, _] | [_, stereo, _, _, _, _, _] if CODE.fullmatch(stereo):
+            return SIDER_USES, plain(term) if method == METHODS[0] else ""
+        case [_, stereo, _, placebo, _, low, _, *meddra] if CODE.fullmatch(stereo) and low[:1].isdigit():
+            return SIDER_EFFECTS, "" if placebo else plain("".join(meddra[2:3]))  # with its frequency
+        case [_, stereo, _, "LLT" | "PT" | "", _, term, *_] if CODE.fullmatch(stereo):
+            return SIDER_EFFECTS, plain(term)
+        case [_, stereo, _] if CODE.fullmatch(stereo):
             return SIDER_EFFECTS, ""  # MedDRA has no term for it
     return "", ""
 

@@ -8,6 +8,7 @@ from scoring.indirect.combinations import combine
 from scoring.indirect.corpus import distant_labels
 from scoring.indirect.factnet import Drug, Formulary
 from scoring.indirect.knowledge import Fact, KnowledgeBase
+from scoring.indirect.listing import Listing
 from scoring.indirect.measuring import SETTLED, Examiner
 from scoring.indirect.mining import Mined
 from scoring.indirect.opinions import opinions
@@ -83,6 +84,12 @@ def test_siders_terms_meet_patients_words(formulary):
 def test_a_combination_has_a_label_only_if_every_ingredient_has(formulary):
     assert formulary.drug("sertraline / phentermine").labelled
     assert not formulary.drug("sertraline / ibuprofen").labelled
+
+
+def test_a_combinations_label_is_not_that_of_one_ingredient():
+    night = Listing("night", "acetaminophen / diphenhydramine", brands=["tylenol pm"], harms=["drowsiness"])
+    formulary = Formulary([("file", night)])
+    assert [formulary.drug(name).labelled for name in ("Tylenol-PM", "Tylenol")] == [True, False]
 
 
 def test_facts_generalise_to_types_and_groups_and_match_through_synonyms():

@@ -45,6 +45,12 @@ def test_a_header_or_a_column_of_label_names_is_passed_over():
     assert read("".join(f"label.html\t{line}\n" for line in EFFECTS.splitlines())) == read(EFFECTS)
 
 
+def test_a_column_of_notes_is_passed_over_but_reordered_columns_are_refused():
+    assert read(EFFECTS.replace("\n", "\tchecked\n")) == read(EFFECTS)
+    with pytest.raises(Refusal, match="as they are downloaded"):
+        read("Rash\tC1\tPT\tC1\tCID000000001\tCID100000001\n")
+
+
 def test_a_mere_mention_is_no_indication_and_a_placebo_effect_no_side_effect():
     assert [each.uses for each in read(USES).listings] == [["obesity"], ["depression"]]
     row = "CID100000001\tCID000000001\tC1\t{}\t5%\t0.05\t0.05\tPT\tC1\t{}\n"
