@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from itertools import cycle
 from pathlib import Path
 from statistics import median, quantiles
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -53,6 +54,7 @@ def fill(clauses: int, labelled: str) -> None:
         Review.objects.bulk_create(reviews)
         Gold.objects.bulk_create(decisions)
         prepare_reviews(reviews[: len(records)])
+        model: Any
         for model in (Parse, Suggestion):
             originals = list(model.objects.order_by("pk").values())
             copies = zip(reviews[len(records) :], cycle(originals))

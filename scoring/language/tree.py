@@ -134,8 +134,8 @@ class Tree(msgspec.Struct, frozen=True, gc=False):
         def lemmas(places: range) -> tuple[str, ...]:
             return tuple(map(stored.lemmas.get, places, words(places)))
 
-        columns: Any = _Column(words, len(starts)), _Column(lemmas, len(starts))
-        return cls(text, starts, ends, *columns, *stored[4:])
+        columns: Any = _Column(words, len(starts)), _Column(lemmas, len(starts)), *stored[4:]
+        return cls(text, starts, ends, *columns)
 
 
 class _Column:

@@ -35,7 +35,9 @@ class EditForm(forms.Form):
     when = forms.CharField(required=False)
     note = forms.CharField(required=False)
 
-    def edit(self, draft: Recipe) -> edits.Worded:
+    def edit(
+        self, draft: Recipe
+    ) -> edits.Term | edits.Disorder | edits.Pattern | edits.AspectCue | edits.Treats:
         if not self.is_valid():
             raise Refusal(" ".join(str(error) for errors in self.errors.values() for error in errors))
         data = self.cleaned_data

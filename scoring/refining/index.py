@@ -96,7 +96,11 @@ class Reach:
 
     def clauses(self, index: Index) -> set[int]:
         """Those with all the words of a term, however spelt."""
-        unknown, misspelt, found = index.odd_words(self._initials), defaultdict(list), set[int]()
+        unknown, misspelt, found = (
+            index.odd_words(self._initials),
+            defaultdict[str, list[int]](list),
+            set[int](),
+        )
         for odd, places in unknown.items():
             for word in self._near(odd):
                 misspelt[word] += places

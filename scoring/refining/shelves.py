@@ -6,7 +6,7 @@ Reviews are dealt onto shelves by id, so new gold spoils only one. What is missi
 from collections.abc import Collection
 from functools import cache
 from hashlib import sha256
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from django.db.models import Count, F, QuerySet, Sum
@@ -14,6 +14,7 @@ from django.db.models import Count, F, QuerySet, Sum
 from annotation.chunks import chunks
 from annotation.models import Review, Split, Stage, Study
 from scoring.corpus import parsed
+from scoring.language.review import Section
 from scoring.models.rule_sets import SHELVES, Shelf
 from scoring.refining.index import Index
 from scoring.refining.rescoring import Answers, Rescoring, changes_everything
@@ -84,17 +85,19 @@ class Shelves:
         indexes, rescoring = self.indexes(numbers), Rescoring(old, new)
         known = self.answers(old, numbers) if old else {}
         plans = {number: rescoring.plan(indexes[number], known.get(number)) for number in numbers}
-        trees, sections = {}, {}
+        trees: dict[int, tuple[bytes, str]] = {}
+        sections: dict[int, list[Section]] = {}
         for ids in chunks(sorted(pk for work in plans.values() for pk in work.ids)):
             rows = Review.objects.filter(pk__in=ids, parse__data__isnull=False)
             trees |= {
-                pk: (bytes(data), text) for pk, data, text in rows.values_list("pk", "parse__data", "text")
+                pk: (bytes(data or b""), text)
+                for pk, data, text in rows.values_list("pk", "parse__data", "text")
             }
         for ids in chunks(work.index.ids[review] for work in plans.values() for review in work.to_tag):
             sections |= dict(Review.objects.filter(pk__in=ids).values_list("pk", "sections"))
         return {number: rescoring.carry_out(work, trees, sections) for number, work in plans.items()}
 
-    def _gold(self) -> QuerySet[Review]:
+    def _gold(self) -> QuerySet[Any]:
         gold = self.study.reviews.filter(stage=Stage.GOLD, split=Split.DEVELOPMENT, parse__data__isnull=False)
         return gold.annotate(shelf=F("pk") % SHELVES)
 

@@ -33,7 +33,7 @@ class RuleScorer:
             WORD_PATTERNS.name
         }
         self._rules: Rulebook = like._rules if like and same_rules else Rulebook(rule_set.rules)
-        self.situations: Situations = Situations(rule_set, like and like.situations)
+        self.situations: Situations = Situations(rule_set, like.situations if like else None)
         self.tagger = Tagger(rule_set.tagging)
         patterns = rule_set.patterns if WORD_PATTERNS.name in rule_set.rules else ()
         self._patterns = Matcher(patterns) if patterns else None
@@ -51,7 +51,7 @@ class RuleScorer:
         condition: str = "",
         explain: bool | Wanted = False,
     ) -> list[Score]:
-        context, scores = Context(self.situations.vocabulary(drug, condition), drug, condition), []
+        context, scores = Context(self.situations.vocabulary(drug, condition), drug, condition), list[Score]()
         wanted = (lambda *_: True) if explain is True else explain or None
         for extents in adjacent(tree, spans):
             scores += self.score_run(tree, extents, context, 0.0, wanted, len(scores))

@@ -103,6 +103,7 @@ def apply(rule_set: RuleSet, edits: Sequence[Edit]) -> RuleSet:
 
 def _group(edit: Term | Disorder) -> Group:
     prior, classes = (-1.0, ("disorder",)) if isinstance(edit, Disorder) else (edit.prior, edit.classes)
+    only: Literal["prior", "classes"] | None
     only = "prior" if classes is None else "classes" if prior is None else None
     return Group(edit.term, prior, frozenset(classes or ()), edit.when, True, only, edit.note)
 

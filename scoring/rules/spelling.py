@@ -33,7 +33,7 @@ class Speller:
     def _correct(self, word: str) -> str | None:
         if self.knows(word):
             return None
-        near, inherited = self.near(word), self.parent and self.parent.correct(word)
+        near, inherited = self.near(word), self.parent.correct(word) if self.parent else None
         if not near:
             return inherited
         return next(iter(get_close_matches(word, near | {inherited or ""}, n=1, cutoff=0.82)), None)

@@ -45,7 +45,7 @@ class Tagger:
 
         if not self._matcher.edits:
             return tag_aspects(tree, spans, drug, condition, sections)
-        tree, votes, treated = self.with_disorders(tree, drug, condition), [], set()
+        tree, votes, treated = self.with_disorders(tree, drug, condition), [], set[str]()
         for clause, span in enumerate(spans):
             found = self._matcher.find(tree, tree.within(*span), drug, condition)
             cues = dict.fromkeys(edit for _, edit in found if isinstance(edit, AspectCue))

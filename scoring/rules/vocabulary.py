@@ -53,7 +53,7 @@ class Vocabulary:
         self, general: General, groups: Iterable[tuple[str, Group]], parent: "Vocabulary | None" = None
     ) -> None:
         self._general, self._parent, self._owner = general, parent, object()
-        self._terms = Branch(self._owner, parent._terms if parent else None)
+        self._terms: Branch = Branch(self._owner, parent._terms if parent else None)
         self._parts: set[str] = set(
             parent._parts if parent else ()
         )  # the words of the terms that have several
@@ -81,7 +81,7 @@ class Vocabulary:
     def speller(self) -> Speller:
         parent = self._parent
         words = self._terms.keys() - (parent._terms.keys() if parent else ())
-        return Speller(map(bare, words), parent and parent.speller)
+        return Speller(map(bare, words), parent.speller if parent else None)
 
     def _branch(self, words: Sequence[str]) -> Branch:
         branch = self._terms

@@ -97,7 +97,7 @@ def _sentiwordnet(synsets: list[Synset]) -> dict[str, float]:
 
 
 def _two_columns(text: str) -> Listed:
-    rows, remarks = list(_rows(text)), []
+    rows, remarks = list(_rows(text)), list[str]()
     if rows and _value(rows[0][2]) is None:
         del rows[0]  # headings
     priors: dict[str, float] = {}
@@ -138,7 +138,7 @@ def _rows(text: str) -> Iterator[tuple[int, str, str]]:
             cells = next(csv.reader([line], delimiter=mark)) if mark else line.rsplit(maxsplit=1)
         except csv.Error:
             raise Refusal(f"Line {number} is too long to be a word and its value.") from None
-        word, value, *rest = (*filter(None, map(str.strip, cells)), "", "", "")
+        word, value, *rest = [cell.strip() for cell in cells if cell.strip()] + [""] * 3
         if _value(value) is None and _value(word) is not None and word.lower() not in SIGNS:
             word, value = value, word
         if mark == "," and value.lstrip("+-").isdigit() and rest[0].isdigit():
