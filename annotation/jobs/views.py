@@ -12,7 +12,7 @@ PER_PAGE = 25
 
 @study_view(Role.MANAGER)
 def jobs(request: HttpRequest, member: Member) -> HttpResponse:
-    page = Paginator(actions.jobs_of(member).defer("params", "result"), PER_PAGE)
+    page = Paginator(actions.jobs_of(member).defer("result"), PER_PAGE)
     context = {"page": page.get_page(request.GET.get("page")), "workers": workers.alive().count()}
     return render(request, "jobs/list.html", context)
 

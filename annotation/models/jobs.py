@@ -33,7 +33,9 @@ class Job(models.Model):
 
     @property
     def title(self) -> str:
-        return KINDS[self.kind].title if self.kind in KINDS else self.kind
+        title = KINDS[self.kind].title if self.kind in KINDS else self.kind
+        shares = self.params.get("shares", 1)  # of work that is split between processes
+        return f"{title}, part {self.params['share'] + 1} of {shares}" if shares > 1 else title
 
     @property
     def unfinished(self) -> bool:
