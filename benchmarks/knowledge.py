@@ -1,6 +1,7 @@
 """What mined proposals add to the rules, how long mining takes, and each method's own figure.
 
 No label or rating of an evaluated review reaches a miner, except in figures that say “5 folds”.
+Proposals for `paper` draw on `rules`, which was tuned on part of the labels, so the rest is also shown apart.
 """
 
 import time
@@ -16,7 +17,7 @@ from benchmarks.knowledge_corpus import evaluated, mining_corpus
 from benchmarks.labelled import parts
 from scoring.induction.comparing import Folds, clause_accuracy
 from scoring.induction.entries import WEIGHTINGS, Entry
-from scoring.induction.labels import gold_labels, labels_of
+from scoring.induction.labels import UNKNOWN, gold_labels, labels_of
 from scoring.induction.lexicon import RELATED, Induction
 from scoring.induction.proposal import Proposal
 from scoring.induction.proposing import Proposer
@@ -76,7 +77,9 @@ def _mining(
         yield _lift("  from star ratings and the thesaurus alone, all", base, alone, gold)
         yield from _steps(induction, lexicon, synsets, gold)
         for each in standings:
-            yield _figure(f"Vote-switch, whole reviews against stars: {each.title}", each.reviews, "5 folds")
+            yield _figure(f"Vote-switch, whole reviews: {each.title}", each.reviews, "against stars, 5 folds")
+        sides = np.bincount(induction.stars[induction.stars != UNKNOWN])
+        yield Figure("  always the commoner side", sides.max() / sides.sum())
 
 
 def _steps(

@@ -16,6 +16,7 @@ from scoring.parsed import Parsed
 from scoring.rules.notation import NUMBER
 from scoring.rules.phrase import sign
 from scoring.rules.recipes import Recipe
+from scoring.rules.vocabulary import NO_ENTRY
 from scoring.rules.word_lists import Synset
 
 SEEDS = 900  # of each sign, as in the paper's table 4
@@ -115,17 +116,18 @@ class Induction:
             tree.tags[word].startswith(CONTENT_TAGS) and tree.lemmas[word] not in STOP_WORDS for word in words
         ):
             return None
-        if len(words) == 1:
-            known = self._vocabulary.words[written[0], name, tree.tags[words[0]]]
+        vocabulary = self._vocabulary
+        if len(words) > 1:
+            known = vocabulary.entry(*written) or vocabulary.entry(*name.split()) or NO_ENTRY
         else:
-            known = self._vocabulary.entry(*written) or self._vocabulary.entry(*name.split())
+            known = vocabulary.words[written[0], name, tree.tags[words[0]]]
         concept = found.concepts.get(name)
         entry = Entry(name, " ".join(written), int(found.reviews_with[term]))
         if concept:
             entry = replace(entry, concept=concept.name, concept_id=concept.id)
         if prior := self._sentiwordnet.get(name):
             return replace(entry, prior=round(prior, 3), prior_source="SentiWordNet")
-        if known and known.phrase.value:
+        if known.phrase.value:
             return replace(entry, prior=known.phrase.value, prior_source="the rule set")
         if concept:
             return replace(entry, prior=-1.0, prior_source="the medical terms")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from typing import cast
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from scoring.induction.occurrences import DISORDER
 from scoring.induction.proposal import Example, Proposal
 from scoring.induction.trials import Choice, Merits, Trial, Trials
 from scoring.rules import notation
-from scoring.rules.edits import Pattern, Term, Worded
+from scoring.rules.edits import Outcome, Pattern, Term, Worded
 from scoring.rules.recipes import Recipe
 from scoring.rules.score import polarity
 
@@ -26,7 +27,9 @@ FULL_SCORE = 3  # in the lexicon, for a prior of 1
 # Rough figures, by label. Only their order and their spacing matter.
 OF_ONE_STAR, OF_FULL_MARKS = np.array([0.6, 0.3, 0.1]), np.array([0.2, 0.3, 0.5])  # shares of the clauses
 TYPICAL_RATING = np.array([0.3, 0.6, 0.9])  # of a review that holds such a clause
-OFTEN = 0.5
+GOLD_CAUTION = 2  # gold is scarce, and some term will fit any two or three mistakes
+FEWEST_RATED = 10  # reviews: among so many terms, rarer ones go with low ratings by chance
+OFTEN = 0.5  # of its clauses
 TRUST = 0.6  # in the second opinion: low enough for a rating to tell
 
 
@@ -48,10 +51,10 @@ class Proposer:
             [term not in edited and notation.as_parsed(term) == term for term in self._found.terms], bool
         )
 
-    def propose(self, source: Source = "both", *, second_opinion: bool = True) -> Iterator[Proposal]:
+    def propose(self, source: Source = "both") -> Iterator[Proposal]:
         if source != "ratings":
-            yield from self._chosen("From gold", self._corrections(self._by_gold()))
-        if source == "both" and second_opinion and self._recipe.base == "paper":
+            yield from self._chosen("From gold", self._corrections(self._by_gold(), GOLD_CAUTION))
+        if source == "both" and self._recipe.base == "paper":
             yield from self._chosen("From the full rule set", self._corrections(self._by_second_opinion()))
         if source != "gold":
             yield from self._chosen("From star ratings", self._rated_terms())
@@ -76,20 +79,20 @@ class Proposer:
         coded = self._induction.gold[:, None] != UNKNOWN
         return np.where(coded, self._by_gold(), chances / chances.sum(axis=1, keepdims=True))
 
-    def _corrections(self, merits: Merits) -> Iterator[Trial]:
+    def _corrections(self, merits: Merits, caution: float = 1) -> Iterator[Trial]:
         """The terms whose clauses most need one answer, each as a prior and as a pattern."""
         gains = merits - np.take_along_axis(merits, self._trials.answers[:, None], axis=1)
         held = self._found.in_clauses
         # A prior leaves many of a term's clauses alone, so harm counts for less in the shortlist.
-        promise = held @ np.maximum(gains, 0.4 * gains) - np.sqrt(held @ gains**2)
+        promise = held @ np.maximum(gains, 0.4 * gains) - caution * np.sqrt(held @ gains**2)
         promise[~self._open] = 0
         for best in np.argsort(-promise.ravel(), kind="stable")[:SHORTLIST].tolist():
             term, label = divmod(best, len(POLARITIES))
             if promise[term, label] > 0:
                 name = self._found.terms[term]
                 for prior in sorted({size * (label - NEUTRAL) for size in PRIORS}):
-                    yield Trial(term, Term(name, prior, note=NOTE), merits)
-                yield Trial(term, Pattern(name, POLARITIES[label], note=NOTE), merits)
+                    yield Trial(term, Term(name, prior, note=NOTE), merits, caution)
+                yield Trial(term, Pattern(name, cast(Outcome, POLARITIES[label]), note=NOTE), merits, caution)
 
     def _rated_terms(self) -> Iterator[Trial]:
         """Rescored terms, where the clauses that they change fit their reviews' ratings better."""
@@ -105,7 +108,7 @@ class Proposer:
 
         So a good word must be no disorder, and must often stand in clauses that are positive already.
         """
-        if not self._open[term] or not entry.rescored:
+        if not self._open[term] or not entry.rescored or entry.reviews < FEWEST_RATED:
             return False
         answers = self._trials.answers[self._found.clauses_with(term)]
         return entry.weight() < 0 or (not entry.concept and (answers == POSITIVE).mean() >= OFTEN)

@@ -22,6 +22,7 @@ class Trial(NamedTuple):
     term: int
     edit: Term | Pattern
     merits: Merits
+    caution: float = 1  # the standard errors by which its gain must beat chance
 
 
 class Choice(NamedTuple):
@@ -52,7 +53,7 @@ class Trials:
             changed = free & (answers != self.answers[reached])
             clauses, after = reached[changed], answers[changed]
             gains = trial.merits[clauses, after] - trial.merits[clauses, self.answers[clauses]]
-            gain = gains.sum() - np.sqrt(gains @ gains)  # less a standard error, for chance
+            gain = gains.sum() - trial.caution * np.sqrt(gains @ gains)
             if gain <= 0 or trial.term in self._chosen:
                 continue
             if waiting and gain < -waiting[0][0]:

@@ -8,7 +8,7 @@ from django.db import transaction
 from annotation.errors import Conflict
 from annotation.models import Member, Role, Study
 from scoring.induction.proposal import Proposal
-from scoring.models.proposals import Rejection
+from scoring.models.proposals import Mined, Rejection
 from scoring.proposals.storing import proposals_in
 from scoring.refining.versions import add_to_draft, draft_of, remove_from_draft
 from scoring.rules.edits import Edit
@@ -28,9 +28,9 @@ class Listed(NamedTuple):
 def listing(study: Study) -> list[Listed]:
     """Each miner's proposals, best first."""
     drafted = {edit.slot: edit for edit in draft_of(study).recipe.edits}
-    rejected = set(study.rejections.values_list("proposal_id", flat=True))
+    rejected = set(Rejection.objects.filter(study=study).values_list("proposal_id", flat=True))
     listed = []
-    for mined in study.mined.order_by("miner"):
+    for mined in Mined.objects.filter(study=study).order_by("miner"):
         for rank, proposal in enumerate(proposals_in(mined), 1):
             to_add = [edit for edit in proposal.edits if edit.slot not in drafted]
             added = [edit for edit in proposal.edits if drafted.get(edit.slot) == edit]
@@ -52,7 +52,7 @@ def accept(actor: Member, ids: Collection[str]) -> None:
     actor.require(Role.MANAGER)
     # The better of two proposals for the same thing comes last, to replace the other.
     add_to_draft(actor, [edit for each in reversed(find(actor.study, ids)) for edit in each.to_add])
-    actor.study.rejections.filter(proposal_id__in=ids).delete()
+    Rejection.objects.filter(study=actor.study, proposal_id__in=ids).delete()
     actor.log("accepted proposals", proposals=len(ids))
 
 
@@ -73,5 +73,5 @@ def reopen(actor: Member, ids: Collection[str]) -> None:
     actor.require(Role.MANAGER)
     if added := [edit for each in find(actor.study, ids) if each.state == "accepted" for edit in each.added]:
         remove_from_draft(actor, added)
-    actor.study.rejections.filter(proposal_id__in=ids).delete()
+    Rejection.objects.filter(study=actor.study, proposal_id__in=ids).delete()
     actor.log("reopened proposals", proposals=len(ids))

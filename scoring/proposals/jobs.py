@@ -7,7 +7,7 @@ from django.dispatch import receiver
 from annotation.jobs.running import enqueue, step_of
 from annotation.models import Job, Study
 from annotation.signals import reviews_erased
-from scoring.models.proposals import InducedLexicon
+from scoring.models.proposals import InducedLexicon, Mined
 from scoring.proposals.mining import mining_wanted
 
 
@@ -28,6 +28,6 @@ def queue_induction(study: Study, **_: Any) -> None:
 @receiver(reviews_erased)
 def mine_again(study: Study, **_: Any) -> None:
     """A job that is under way starts again too."""
-    study.mined.all().delete()
+    Mined.objects.filter(study=study).delete()
     if InducedLexicon.objects.filter(study=study).update(entries="[]", standings="[]"):
         queue_induction(study)

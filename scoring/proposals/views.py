@@ -13,7 +13,7 @@ from annotation.errors import Refusal
 from annotation.jobs.workers import alive
 from annotation.models import Job, Member, Role, Split, Study
 from annotation.pages import study_view
-from scoring.models.proposals import InducedLexicon
+from scoring.models.proposals import InducedLexicon, Mined
 from scoring.proposals import deciding, mining
 from scoring.proposals.deciding import Listed
 from scoring.refining.shelves import Shelves
@@ -36,7 +36,7 @@ def frame(study: Study, section: str) -> dict[str, Any]:
         "miners": mining.MINERS,
         "sources": mining.SOURCES,
         "source": InducedLexicon.objects.filter(study=study).values_list("source", flat=True).first(),
-        "mined": {each.miner: each for each in study.mined.defer("proposals")},
+        "mined": {each.miner: each for each in Mined.objects.filter(study=study).defer("proposals")},
         "jobs": jobs,
         "working": working,
         "no_worker": working and not alive().exists(),
