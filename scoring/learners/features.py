@@ -1,12 +1,15 @@
 """What `linear` sees in a clause. A feature's name begins with its kind."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
-from typing import Any
+from itertools import combinations, pairwise
+from sys import intern
+from typing import Any, NamedTuple
 
+from annotation.clauses import span
 from scoring.language.aspects import Votes, aspect_votes
-from scoring.language.cues import Reader
+from scoring.language.cues import Cues, Reader
 from scoring.learners.weighing import Features
 from scoring.parsed import Parsed
 from scoring.rules.phrase import FIRM
@@ -14,57 +17,83 @@ from scoring.rules.score import Score
 from scoring.scorers import get_scorer
 
 
+class _Clause(NamedTuple):
+    """As the rules read it."""
+
+    words: range
+    score: Score
+    votes: Votes
+    cues: Cues
+
+    @property
+    def aspect(self) -> str:
+        return max(self.votes, key=self.votes.__getitem__)
+
+    @property
+    def verdict(self) -> str:
+        return _verdict(self.score.value or 0)
+
+    @property
+    def gist(self) -> Counter[str]:
+        return Counter([self.aspect, f"{self.score.polarity}", f"{self.aspect} {self.score.polarity}"])
+
+
 def features(review: Parsed) -> list[Features]:
     tree, spans = review.tree, review.spans
     scores = get_scorer().score(tree, spans, drug=review.drug, condition=review.condition, explain=True)
     votes = aspect_votes(tree, spans, review.drug, review.condition, review.sections)
-    aspects = [max(each, key=each.__getitem__) for each in votes]
-    reader = Reader(tree, review.drug, review.condition)
     extents = [tree.within(*span) for span in spans]
-    cues = [reader.cues(words) for words in extents]
-    values = [score.value or 0.0 for score in scores]
-    rows = []
-    for place, (words, score, aspect) in enumerate(zip(extents, scores, aspects, strict=True)):
-        start, end = spans[place]
-        verdict = _verdict(values[place])
-        cued = sorted(cues[place].all)
-        row = {
-            **_bag("word", _words(review, words)),
-            **_bag("pair", _pairs(review, words)),
-            **_bag("letters", _letters(tree.words[words.start : words.stop])),
-            **_bag("concept", (c.type for c in tree.concepts if start <= c.start < end)),
-            **_each("cue", cued),
-            **_each("main", sorted(cues[place].main)),
-            **_each("cues", (f"{a}&{b}" for at, a in enumerate(cued) for b in cued[:at])),
-            **_each("trace", _trace(score)),
-            **_each("rules", [verdict, aspect, f"{aspect} {verdict}"]),
-            "rules value": values[place],
-            **_shares("votes sharp", votes[place], 1),
-            **_shares("votes soft", votes[place], 2.5),
-            **_each("place", _place(review, place, words)),
-            **_bag("condition", review.condition.lower().split()),
-        }
+    cues = map(Reader(tree, review.drug, review.condition).cues, extents)
+    clauses = list(map(_Clause, extents, scores, votes, cues))
+    drift = sum((clause.gist for clause in clauses), Counter[str]())
+    rows = (
+        _wording(review, place, clause.words)
+        | _by_rules(clause)
+        | _neighbours(review, clauses, place)
+        | {f"review {name}": count / len(clauses) for name, count in (drift - clause.gist).items()}
+        for place, clause in enumerate(clauses)
+    )
+    return [{intern(name): value for name, value in row.items()} for row in rows]  # shared names save memory
+
+
+def _wording(review: Parsed, place: int, words: range) -> Features:
+    tree, (start, end) = review.tree, span(review.clauses[place])
+    return {
+        **_bag("word", _words(review, words)),
+        **_bag("pair", _pairs(review, words)),
+        **_bag("letters", _letters(tree.words[words.start : words.stop])),
+        **_bag("concept", (concept.type for concept in tree.concepts if start <= concept.start < end)),
+        **_bag("condition", review.condition.lower().split()),
+        **_each("place", _place(review, place, words)),
+    }
+
+
+def _by_rules(clause: _Clause) -> Features:
+    cued, verdict = sorted(clause.cues.all), clause.verdict
+    signs = _each("cue", cued) | _each("trace", _trace(clause.score))
+    return {
+        **signs,
+        **_each("main", sorted(clause.cues.main)),
+        **_each("cues", map("&".join, combinations(cued, 2))),
+        **_each("rules", [verdict, clause.aspect, f"{clause.aspect} {verdict}"]),
+        "rules value": clause.score.value or 0,
+        **_shares("votes sharp", clause.votes, 1),
+        **_shares("votes soft", clause.votes, 2.5),
         # "Sleep" in a complaint is another matter than "sleep" in praise.
-        toned = [name for name in row if name.startswith(("cue ", "trace "))]
-        row |= _each(f"toned {verdict[0]}", toned) | _shares(f"tonedvotes {verdict[0]}", votes[place], 2.5)
-        opener = _opener(review, words)
-        for step in (-1, 1):
-            if 0 <= (other := place + step) < len(spans):
-                link = opener if step < 0 else _opener(review, extents[other])
-                near = [aspects[other], f"{link} {aspects[other]}", f"{link} {_verdict(values[other])}"]
-                row |= _each(f"near {step}", near)
-                row |= _each(f"nearcue {step}", sorted(cues[other].all))
-                row |= _bag(f"nearword {step}", tree.lemmas[extents[other].start : extents[other].stop])
-        others = [other for other in range(len(spans)) if other != place]
-        for other in others:
-            for name in (
-                aspects[other],
-                scores[other].polarity,
-                f"{aspects[other]} {scores[other].polarity}",
-            ):
-                row[f"review {name}"] = row.get(f"review {name}", 0) + 1 / (len(others) + 1)
-        rows.append(row)
-    return rows
+        **_each(f"toned {verdict[0]}", signs),
+        **_shares(f"tonedvotes {verdict[0]}", clause.votes, 2.5),
+    }
+
+
+def _neighbours(review: Parsed, clauses: list[_Clause], place: int) -> Features:
+    row: Features = {}
+    for step in (-1, 1):
+        if 0 <= place + step < len(clauses):
+            other, link = clauses[place + step], _opener(review, clauses[max(place, place + step)].words)
+            row |= _each(f"near {step}", [other.aspect, f"{link} {other.aspect}", f"{link} {other.verdict}"])
+            row |= _each(f"nearcue {step}", sorted(other.cues.all))
+            row |= _bag(f"nearword {step}", review.tree.lemmas[other.words.start : other.words.stop])
+    return row
 
 
 def _each(kind: str, names: Iterable[str]) -> Features:

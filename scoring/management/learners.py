@@ -10,7 +10,9 @@ from typing import Any
 from tqdm import tqdm
 
 from annotation.errors import Refusal
-from annotation.files.codings import read_codings
+from annotation.files.codings import read_coded_rows
+from annotation.files.columns import guess_columns
+from annotation.files.reviews import Record, open_reviews
 from scoring.learners import catalogue
 from scoring.learners.gold_files import parsed_gold
 from scoring.learners.method import Progress
@@ -55,10 +57,16 @@ def options_for(scorers: Sequence[str], encoder: str | None) -> dict[str, dict[s
 
 
 def read_gold(path: Path, alone: bool = False) -> list[Parsed]:
+    """An export says which reviews are in its study's test split, and no model may see those."""
     try:
-        codings = list(read_codings(path))
+        table = open_reviews(path, coded=True)
+        rows = read_coded_rows(table, guess_columns(table), path.name)
+        found = [(row.cells.get("split"), coding) for row, coding in rows if isinstance(coding, Record)]
     except Refusal as fault:
         raise Refusal(f"In {path.name}: {fault}") from None
+    codings = [coding for split, coding in found if split != "test"]
+    if tests := len(found) - len(codings):
+        say(f"Reviews left out because {path.name} puts them in the test split: {tests:,}.")
     gold = parsed_gold(codings, alone)
     used, clauses = len({review.id for review in gold}), sum(len(review.clauses) for review in gold)
     left_out = (

@@ -9,10 +9,14 @@ from msgspec.structs import replace
 from annotation.errors import Refusal
 from annotation.files.codings import json_lines, to_json
 from annotation.files.reviews import Record
+from annotation.models import Review
 from scoring import analysis
 from scoring.analysis import Analysis
 from scoring.language.prepare import BATCH, Failed
 from scoring.learners.model import train
+from scoring.rules.edits import AspectCue, Pattern
+from scoring.rules.recipe_files import to_file
+from scoring.rules.recipes import Recipe
 
 TEXT = "It works well. But I wake up with a pounding headache."
 
@@ -74,6 +78,25 @@ def test_khoo_prints_its_coefficients_and_keeps_the_derived_category_out_of_the_
     assert second["meta"] == {"negative_or_side_effect": True}
     assert "category = side_effect (base rate" in run.messages
     assert "NumberSideEffects" in run.messages
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "csv"])
+def test_the_test_split_of_an_export_is_not_learned_from(run, db, suffix):
+    run("import_codings Sleep gold.jsonl --as-gold")
+    run(f"export Sleep -o exported.{suffix}")
+    run(f"analyze new.jsonl --scorer svm1 --train exported.{suffix}")
+    tests, rest = (Review.objects.filter(split=split).count() for split in ("test", "development"))
+    assert f"in the test split: {tests}." in run.messages
+    assert f"clauses of {rest} reviews." in run.messages
+
+
+def test_an_exported_rule_set_scores_and_tags_with_its_own_terms(run, tmp_path):
+    recipe = Recipe().adding([Pattern("pounding headache", "positive"), AspectCue("pounding", "cost", 12)])
+    (tmp_path / "ours.json").write_bytes(to_file(recipe, "Our rules", ""))
+    for options in ("", "--keep-clauses"):
+        coding = json.loads(run(f"analyze new.jsonl --scorer ours.json {options}"))
+        last = coding["clauses"][-1]
+        assert (coding["coder"], last["aspect"], last["polarity"]) == ("Our rules", "cost", "positive")
 
 
 def test_mondal_needs_no_gold(run):

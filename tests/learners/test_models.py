@@ -13,7 +13,7 @@ from scoring.learners import catalogue
 from scoring.learners.model import Model, train
 from scoring.learners.task import Asked, TooLittleGold
 
-QUICK = [name for name, learner in catalogue.LEARNERS.items() if learner.needs_gold and not learner.extra]
+QUICK = [name for name in catalogue.LEARNERS if name.startswith(("linear", "svm", "mondal-", "khoo"))]
 
 
 def relabelled(reviews, change):
