@@ -11,6 +11,7 @@ from annotation.models import Gold, Review, Split, Study
 from annotation.scheme import Scheme
 from scoring.evaluation.entrants import as_coding, enter, store_answers
 from scoring.learners.catalogue import LEARNERS
+from scoring.learning import answering
 from scoring.models.evaluation import Answer, Entrant
 from scoring.preparation import REVIEWS_PER_STEP, prepare_reviews
 from scoring.refining.versions import version
@@ -51,6 +52,8 @@ def chosen(study: Study, split: str, names: Sequence[str] = ()) -> list[str]:
     """By default, all. The test split is not for choosing among versions, so there only the newest is."""
     offered = available(study)
     if unknown := [name for name in names if name not in offered]:
+        if unknown[0] in LEARNERS:
+            raise Refusal(f"“{unknown[0]}” has no model in this study. Train one under Scorer, Models.")
         raise Refusal(f"There is no scorer called “{unknown[0]}”. Choose from: {', '.join(offered)}.")
     if names:
         return list(dict.fromkeys(names))
@@ -91,8 +94,10 @@ def _scorer(study: Study, name: str) -> "Scorer":
 
 def answer_some(entrant: Entrant, gold_ids: Sequence[int]) -> bool:
     """Answers some of the gold that it has not yet. Returns whether there was any."""
-    if entrant.kind in (Kind.LEARNED, Kind.UPLOADED):
+    if entrant.kind == Kind.UPLOADED:
         return False
+    if entrant.kind == Kind.LEARNED:
+        return answering.answer_some(entrant, gold_ids)
     done = set(entrant.answers.values_list("gold", flat=True))
     for chunk in chunks((pk for pk in gold_ids if pk not in done), ANSWERED_PER_STEP):
         golds = Gold.objects.filter(pk__in=chunk)

@@ -79,15 +79,22 @@ def _context(request: HttpRequest, study: Study, shown: Evaluation | None, under
 def download_tables(request: HttpRequest, member: Member, evaluation_id: int, suffix: str) -> HttpResponse:
     study = member.study
     evaluation = get_object_or_404(study.evaluations.defer("gold_ids"), pk=evaluation_id, finished=True)
+    report, title = (
+        as_json(evaluation),
+        f"{study.name} {evaluation.split} evaluation {evaluation.number or ''}",
+    )
+    return tables_file(title, suffix, report, tables.all_tables(report, scheme_of(evaluation)))
+
+
+def tables_file(title: str, suffix: str, report: tables.Report, shown: list[tables.Table]) -> HttpResponse:
+    """As JSON, the whole report. Otherwise the tables, with the report's notes."""
     if suffix not in TYPES:
         raise Http404
-    report = as_json(evaluation)
     writers = {"md": tables.as_markdown, "tex": tables.as_latex, "csv": tables.as_csv}
     content = (
         json.dumps(report, ensure_ascii=False, indent=2)
         if suffix == "json"
-        else writers[suffix](tables.all_tables(report, scheme_of(evaluation)), report["notes"])
+        else writers[suffix](shown, report["notes"])
     )
-    name = file_name(f"{study.name} {evaluation.split} evaluation {evaluation.number or ''}", suffix)
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    headers = {"Content-Disposition": content_disposition_header(True, file_name(title, suffix))}
     return HttpResponse(content, f"{TYPES[suffix]}; charset=utf-8", headers=headers)

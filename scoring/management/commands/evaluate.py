@@ -5,12 +5,13 @@ from typing import Any
 from annotation.errors import Refusal
 from annotation.jobs.running import finish
 from annotation.management.base import DatabaseCommand
-from annotation.models import Split
+from annotation.models import Job, Member, Split
 from annotation.studies.actions import operator_of
 from scoring.evaluation import tables
 from scoring.evaluation.actions import evaluate
 from scoring.evaluation.report import as_json, scheme_of
 from scoring.evaluation.waiting import job_of
+from scoring.learning.actions import needing_training, train
 
 
 class Command(DatabaseCommand):
@@ -23,7 +24,8 @@ class Command(DatabaseCommand):
             metavar="NAME",
             action="append",
             default=[],
-            help="rules, paper, vader, a version such as v2, a learned model or an upload; all by default",
+            help="rules, paper, vader, a version such as v2, an upload, or a learner, "
+            "which is trained if need be; all that the study has by default",
         )
         parser.add_argument("--split", choices=Split.values, default=Split.DEVELOPMENT)
         parser.add_argument("--json", action="store_true", help="every figure, unrounded")
@@ -33,6 +35,8 @@ class Command(DatabaseCommand):
         study = operator.study
         # A model may still be training. Only gold needs parsing, and the evaluation sees to that.
         finish(study.jobs.exclude(kind="prepare"))
+        for learner in needing_training(study, options["scorer"]):
+            self.train(operator, learner)
         evaluation = evaluate(operator, options["split"], options["scorer"])
         finish(study.jobs.filter(kind="evaluate"))
         evaluation.refresh_from_db()
@@ -45,3 +49,11 @@ class Command(DatabaseCommand):
             return
         shown = [*tables.comparison(report, scheme), *tables.paired_tests(report, scheme)]
         self.stdout.write(tables.as_text(shown, report["notes"]))
+
+    def train(self, operator: Member, learner: str) -> None:
+        job = train(operator, learner)
+        self.stderr.write(f"Training “{learner}” on the development gold.", style_func=str)
+        finish(operator.study.jobs.filter(pk=job.pk))
+        job.refresh_from_db()
+        if job.state != Job.State.DONE:
+            raise Refusal(f"“{learner}” was not trained. {job.error or 'It was cancelled.'}")
