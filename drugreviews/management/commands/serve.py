@@ -25,6 +25,7 @@ GUNICORN = "--threads=8 --preload --graceful-timeout=3 --no-control-socket --log
 
 class Command(DatabaseCommand):
     help = "Runs the site and its worker, until Ctrl-C."
+    is_service = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--demo", action="store_true", help="add a study of made-up reviews")

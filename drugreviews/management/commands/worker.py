@@ -11,6 +11,7 @@ from scoring.language.parser import ensure_model
 
 class Command(DatabaseCommand):
     help = "Runs a Celery worker alone. `serve` already includes one."
+    is_service = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--job", type=int, help=SUPPRESS)  # how a worker starts a long job's process
