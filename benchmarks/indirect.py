@@ -44,7 +44,7 @@ def figures(data: Path, mined: Sequence[Parsed], gold: Sequence[Parsed]) -> Iter
     results = examiner.results("SentiWordNet", priors)
     for each in results.methods:
         note = f"precision {each.precision.value:.3f}, recall {each.recall.value:.3f}"
-        yield _figure(f"Indirect opinions, F1: {each.method}", each.f1, note)
+        yield _figure(f"Indirect, F1: {each.method}", each.f1, note)
     for method, figure in results.settling:
         yield _figure(f"Ambiguous concepts: {method}", figure, at_least=TARGET if method == SETTLED else None)
     for method, figure in examiner.settling(THE_PAPERS_SEVEN).items():

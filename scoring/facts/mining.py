@@ -4,13 +4,12 @@ from collections import Counter
 
 import msgspec
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.chunks import chunks
 from annotation.counting import counted
 from annotation.jobs.running import report
-from annotation.models import Job, Review, Split, Study
+from annotation.models import Job, Study
 from scoring import corpus
 from scoring.facts import rows
 from scoring.facts.actions import forget, locked
@@ -21,17 +20,18 @@ from scoring.indirect.opinions import Opinion, opinions
 from scoring.indirect.proposing import proposals
 from scoring.indirect.results import Results
 from scoring.models.facts import AmbiguousConcept, Base, DrugFact, FactMining, FactPattern
+from scoring.proposals.mining import sample
 from scoring.proposals.storing import store_proposals
 from scoring.refining.versions import draft_of, in_force
 from scoring.rules import lexicon
 
-MOST_REVIEWS = 50_000  # about a minute, and 600 MB
+MOST_REVIEWS = 50_000  # so that time and memory stay bounded
 REPORTED_EVERY = 500
 
 
 def mine_study(job: Job, study: Study) -> None:
     # Not the draft's: a proposal must still be there, as accepted, once its edits are in the draft.
-    scorer, reviews = in_force(study).scorer, _sample(study)
+    scorer, reviews = in_force(study).scorer, sample(study.reviews.all(), MOST_REVIEWS)
     job.done, job.total = 0, reviews.count()
     found: list[Opinion] = []
     for some in chunks(corpus.parsed(reviews, "suggestion__clauses"), REPORTED_EVERY):
@@ -45,13 +45,6 @@ def mine_study(job: Job, study: Study) -> None:
     drugs = {each.drug: known.get(each.drug, Drug(each.drug.lower())) for each in found + gold}
     mined = Mined(found, gold, drugs, rows.label_facts(study, {drug.generic for drug in drugs.values()}))
     _store(job, study, mined, Examiner(mined).results(*_priors(study)))
-
-
-def _sample(study: Study) -> QuerySet[Review]:
-    """A review's key is a hash, so the lowest keys are a fair sample."""
-    reviews = study.reviews.filter(split=Split.DEVELOPMENT)
-    beyond = reviews.order_by("key").values_list("key", flat=True)[MOST_REVIEWS:].first()
-    return reviews.filter(key__lt=beyond) if beyond else reviews
 
 
 def _priors(study: Study) -> tuple[str, dict[str, float]]:

@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
@@ -82,7 +82,7 @@ class Contexts:
     """For each concept, two vectors of clues: from its positive and from its negative clauses."""
 
     def __init__(self, seen: Iterable[Case]) -> None:
-        self._clauses: Counter[tuple[Concept, int]] = Counter()
+        self._clauses: dict[tuple[Concept, int], float] = defaultdict(float)
         self._vectors: dict[tuple[Concept, int], dict[Clue, float]] = defaultdict(lambda: defaultdict(float))
         for case in seen:
             self._clauses[case.concept, case.sign] += case.weight

@@ -18,13 +18,13 @@ from scoring.indirect.results import Result, Results
 from scoring.rules.phrase import sign as sign_of
 
 FOLDS = 10
-SETTLED = "Naive Bayes on text, drug, condition, drug class and disease category"
+SETTLED = "Naive Bayes on text, drug, condition, class and category"
 CLUES = {
     "Naive Bayes on text": (TEXT,),
     "Naive Bayes on text, drug and condition": (TEXT, *METADATA),
     SETTLED: EVERY_KIND,
 }
-MAJORITY, MAJORITY_BY_CONCEPT = "The commoner polarity", "Each concept's commoner polarity"
+MAJORITY, MAJORITY_BY_CONCEPT = "Majority baseline", "Majority baseline of each concept"
 
 
 class Examiner:

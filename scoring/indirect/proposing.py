@@ -125,7 +125,7 @@ def _treated(mined: Mined) -> Iterator[Ranked]:
                 Mention(opinion, effect, 1)
             )
     uses = {(fact.entity.name, fact.drug) for fact in mined.factnet.facts if fact.sign > 0}
-    unknown = defaultdict(list)
+    unknown: dict[str, list[Mention]] = defaultdict(list)
     for (name, drug), some in mentions.items():
         relieved = [each for each in some if each.effect.change == LESS]
         praised = _reviews(each for each in relieved if each.opinion.section > 0)
