@@ -20,8 +20,8 @@ WARM_UP = 0.08  # of the steps
 DROPOUT = 0.1
 SMOOTHING = 0.05
 BATCH = 400  # tokens: small enough for many steps, and large enough to keep a processor busy
-TOKENS = 200_000  # to learn from in all, which sets the number of passes
-FEWEST_PASSES, MOST_PASSES = 2, 10
+TOKENS = 170_000  # to learn from in all, which sets the number of passes
+FEWEST_PASSES, MOST_PASSES = 1.5, 10
 SAMPLE = 8  # batches, from which the spread of the clauses' vectors is taken
 
 
