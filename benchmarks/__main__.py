@@ -9,6 +9,7 @@ NAMES = [
     "accuracy",
     "adjudication",
     "agreement",
+    "api",
     "coding",
     "faults",
     "files",

@@ -11,6 +11,7 @@ LISTENERS = [
     "learning.jobs",
     "proposals.jobs",
     "facts.jobs",
+    "patients.jobs",
     "trying.scoring",
 ]
 

@@ -2,6 +2,6 @@
 
 from django.urls import include, path
 
-SUBJECTS = ["disagreements", "refining", "evaluation", "learning", "proposals", "facts", "trying"]
+SUBJECTS = ["disagreements", "refining", "evaluation", "learning", "proposals", "facts", "trying", "patients"]
 
 urlpatterns = [path("", include(f"scoring.{subject}.urls")) for subject in SUBJECTS]

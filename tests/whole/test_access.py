@@ -28,7 +28,8 @@ LEAST_ROLE = {
     **dict.fromkeys(["adjudication/", "agreement/"], Role.ADJUDICATOR),
     **dict.fromkeys(["people/", "import/", "reviews/", "batches/", "training/", "dashboard/"], Role.MANAGER),
     **dict.fromkeys(
-        ["settings/", "export/", "releases/", "scorer/", "retry/", "jobs/", "audit-log/"], Role.MANAGER
+        ["settings/", "export/", "releases/", "scorer/", "retry/", "jobs/", "audit-log/", "patients/"],
+        Role.MANAGER,
     ),
 }
 
