@@ -24,6 +24,7 @@ from benchmarks.figures import Figure
 from tests.site import Site, new_site, wait_until
 
 USUAL, LARGEST = 5_000, 215_000
+FORMATS = ["jsonl", "csv", "xlsx", "parquet", "labelstudio", "doccano", "brat", "spacy"]
 NEW_STUDY = """
 from annotation import presets
 from annotation.studies.actions import operator_of
@@ -41,7 +42,7 @@ PHRASES = [
 def run(data: Path | None) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        _write_largest(folder / "largest.csv", data)
+        write_largest(folder / "largest.csv", data)
         with new_site(folder / "pages") as site:
             yield from _pages(site, folder)
         with new_site(folder / "job") as site:
@@ -87,11 +88,12 @@ def _pages(site: Site, folder: Path) -> Iterator[Figure]:
         yield Figure(f"Import {USUAL:,} five-clause gold reviews, by command", seconds, "s")
         page = visitor.get(f"{site.url}/studies/2/export/").text
         shown = dict(re.findall(r'name="(rows|until)" value="(\d+)"', page)[:2])
-        for format, target in [("jsonl", 1.05), ("csv", None)]:
+        for format in FORMATS:
             start = time.perf_counter()
             content = post(f"{site.url}/studies/2/export/file/", what="gold", format=format, **shown).content
             seconds = time.perf_counter() - start
-            assert content.count(b"\n") >= USUAL
+            assert len(content) > 20 * USUAL
+            target = 1.05 if format == "jsonl" else None  # the format that doccano is timed on
             yield Figure(f"Download {USUAL:,} gold reviews as {format}", seconds, "s", at_most=target)
 
 
@@ -122,8 +124,18 @@ def _commands(site: Site, folder: Path) -> Iterator[Figure]:
     size = f"{(folder / 'largest.csv').stat().st_size / 1e6:.0f} MB file"
     commands: dict[str, list[object]] = {
         "Import": ["import_reviews", "Largest", folder / "largest.csv"],
-        "Export as jsonl": ["export", "Largest", "--what=reviews", "-o", folder / "out.jsonl"],
-        "Export as csv": ["export", "Largest", "--what=reviews", "-o", folder / "out.csv"],
+        **{
+            f"Export as {format}": [
+                "export",
+                "Largest",
+                "--what=reviews",
+                "--format",
+                format,
+                "-o",
+                folder / "out",
+            ]
+            for format in FORMATS
+        },
     }
     for name, command in commands.items():
         with _writing(folder / "commands") as waits:
@@ -188,7 +200,7 @@ def _made_up() -> Iterator[dict[str, Any]]:
         yield {"text": text.strip(), "clauses": clauses}
 
 
-def _write_largest(path: Path, data: Path | None) -> None:
+def write_largest(path: Path, data: Path | None) -> None:
     """Shaped like the Drugs.com set, with no two texts alike."""
     if data:
         with (data / "reviews" / "drugscom.csv").open(encoding="utf-8", newline="") as file:

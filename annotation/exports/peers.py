@@ -45,26 +45,30 @@ def _control(view: Element, tag: str, question: Question, **options: str) -> Non
         SubElement(control, tag, value=value)
 
 
+def _region(name: str, clause: Clause, text: str, questions: Sequence[Question]) -> Iterator[dict[str, Any]]:
+    """The first question labels it, and the others are choices about it."""
+    where = {"start": clause["start"], "end": clause["end"], "text": text[clause["start"] : clause["end"]]}
+
+    def result(question: Question, kind: str) -> dict[str, Any]:
+        value = where | {kind: chosen(clause.get(question.name, []))}
+        return {"id": name, "from_name": question.name, "to_name": TEXT, "type": kind, "value": value}
+
+    yield result(questions[0], "labels") | ({"meta": clause["meta"]} if "meta" in clause else {})
+    yield from (result(question, "choices") for question in questions[1:] if question.name in clause)
+
+
 def _task(line: Line, questions: Sequence[Question]) -> dict[str, Any]:
-    """The first question labels a region, and the others are choices about it."""
-    result = []
-    for number, clause in enumerate(line.get("clauses", ())):
-        start, end = clause["start"], clause["end"]
-        where = {"start": start, "end": end, "text": line["text"][start:end]}
-        for question in questions:
-            kind = "labels" if question is questions[0] else "choices"
-            if kind == "labels" or question.name in clause:
-                value = where | {kind: chosen(clause.get(question.name, []))}
-                result.append(
-                    {
-                        "id": f"c{number}",
-                        "from_name": question.name,
-                        "to_name": TEXT,
-                        "type": kind,
-                        "value": value,
-                    }
-                )
-    return {"data": without_clauses(line), "annotations": [{"result": result}] if result else []}
+    clauses = enumerate(line.get("clauses", ()))
+    result = [
+        each for number, clause in clauses for each in _region(f"c{number}", clause, line["text"], questions)
+    ]
+    # Label Studio spells every answer as a list, so this says which are meant to be one.
+    meta = {"several": [question.name for question in questions if question.kind == "several"]}
+    return {
+        "data": without_clauses(line),
+        "meta": meta,
+        "annotations": [{"result": result}] if result else [],
+    }
 
 
 def doccano(snapshot: Snapshot) -> Iterator[bytes]:

@@ -130,7 +130,10 @@ def test_export_then_import_gives_the_same_codings(given_lines, format):
         import_codings_as_new_study("Second", codings_reading(exported(first, What.CODINGS, format)))
         written = lines(first, What.CODINGS)
         again = lines(operator_of("Second"), What.CODINGS)
-        assert [each | {"coding_id": 0} for each in again] == [each | {"coding_id": 0} for each in written]
+        kept = without_meta if format == "doccano" else list  # it has no place for a clause's meta
+        assert [each | {"coding_id": 0} for each in again] == [
+            each | {"coding_id": 0, "clauses": kept(each["clauses"])} for each in written
+        ]
         keys = ("id", "coder", "text", "clauses")
         assert [[each[key] for key in keys] for each in written] == [
             [each[key] for key in keys] for each in given_lines
