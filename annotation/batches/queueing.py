@@ -2,7 +2,8 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
@@ -24,20 +25,30 @@ def candidates(study: Study) -> list[int]:
 
 @transaction.atomic
 def queue(actor: Member, batch: Batch, review_ids: Sequence[int]) -> Batch:
-    """Saves the batch and adds these reviews. Its seed picks which get all its coders, and which no help."""
+    """Saves the batch and adds these reviews."""
     actor.require(Role.MANAGER)
     batch.study, batch.created_by = actor.study, actor
+    add_to(batch, [review_ids])
+    actor.log("queued a batch", batch=batch.pk, reviews=len(review_ids))
+    return batch
+
+
+def add_to(batch: Batch, blocks: Iterable[Sequence[int]]) -> None:
+    """The batch's seed picks, in each block of ids, which get all its coders and which get no help."""
     batch.unassisted_percent = _possible(batch, batch.unassisted_percent)
     batch.save()
-    shuffled = random.Random(batch.seed).sample(review_ids, len(review_ids))
-    overlap = math.ceil(len(shuffled) * batch.overlap_percent / 100)
-    for coders, group in [(batch.coders, shuffled[:overlap]), (1, shuffled[overlap:])]:
-        for assisted, chunk in _by_assistance(batch, group):
+    alike: dict[tuple[int, bool], list[int]] = defaultdict(list)
+    for block in blocks:
+        shuffled = random.Random(batch.seed).sample(block, len(block))
+        overlap = math.ceil(len(shuffled) * batch.overlap_percent / 100)
+        for coders, group in [(batch.coders, shuffled[:overlap]), (1, shuffled[overlap:])]:
+            for assisted, ids in _by_assistance(batch, group):
+                alike[coders, assisted] += ids
+    for (coders, assisted), ids in alike.items():
+        for chunk in chunks(ids):
             Review.objects.filter(pk__in=chunk, batch=None).update(
                 batch=batch, assisted=assisted, stage=Stage.CODING, coders_needed=coders, open_seats=coders
             )
-    actor.log("queued a batch", batch=batch.pk, reviews=len(review_ids))
-    return batch
 
 
 def set_unassisted(batch: Batch, percent: int) -> None:

@@ -39,7 +39,7 @@ def _store(actor: Member, reading: Reading, planned: Iterable[Planned], as_gold:
 
 
 class CodingsStore(Store):
-    AT_ONCE = 300
+    PIECE = 15
 
     def __init__(self, report: Import, chunk: list[Planned]) -> None:
         super().__init__(report, chunk)

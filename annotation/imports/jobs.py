@@ -17,7 +17,7 @@ from annotation.imports.fitting import read_file
 from annotation.imports.options import Options
 from annotation.imports.planning import Planned, plan, plan_reviews
 from annotation.imports.reviews import ReviewsStore
-from annotation.imports.storing import Store, give_way
+from annotation.imports.storing import MOST_PIECES, Store, take_turn
 from annotation.jobs import running
 from annotation.models import Import, Job, Role
 from annotation.models.imports import JOB, Portion, Upload
@@ -51,14 +51,16 @@ def step(job: Job) -> bool:
 
 def _store_some(job: Job, report: Import, store: type[Store]) -> None:
     until = time.monotonic() + STEP_SECONDS
-    while time.monotonic() < until and (portion := report.portions.order_by("pk").first()):
-        ready = store(report, msgspec.json.decode(portion.content, type=list[Planned]))
+    while time.monotonic() < until and (portions := report.portions.order_by("pk")[: take_turn()]):
+        ready = store(
+            report,
+            [row for each in portions for row in msgspec.json.decode(each.content, type=list[Planned])],
+        )
         with transaction.atomic():
             ready.save()
-            portion.delete()
+            report.portions.filter(pk__in=[each.pk for each in portions]).delete()
             job.done = report.added + report.skipped_count
             running.report(job)
-        give_way()
 
 
 def _check(job: Job, report: Import, upload: Upload, store: type[Store]) -> None:
@@ -70,14 +72,14 @@ def _check(job: Job, report: Import, upload: Upload, store: type[Store]) -> None
         if store is ReviewsStore
         else plan(study, study.scheme, reading, as_gold=as_gold)
     )
-    for pk in list(report.portions.values_list("pk", flat=True)):  # of an attempt that was cut short
+    left_over = list(report.portions.values_list("pk", flat=True))  # by an attempt that was cut short
+    for ids in chunks(left_over, MOST_PIECES):
         with transaction.atomic():
-            Portion.objects.filter(pk=pk).delete()
+            Portion.objects.filter(pk__in=ids).delete()
             running.report(job)
-    for chunk in chunks(planned, store.AT_ONCE):
-        content = msgspec.json.encode(chunk)
+    for contents in chunks(map(msgspec.json.encode, chunks(planned, store.PIECE)), MOST_PIECES):
         with transaction.atomic():
-            report.portions.create(content=content)
+            Portion.objects.bulk_create(Portion(of=report, content=content) for content in contents)
             running.report(job)
     with transaction.atomic():
         reports.begin(report, reading, queue=options.queue)

@@ -1,9 +1,10 @@
 """Storing a file's reviews."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
-from annotation.batches.queueing import queue
+from annotation.batches.queueing import add_to
 from annotation.batches.sharing import keep_overlap
 from annotation.imports import reports
 from annotation.imports.planning import Planned, plan_reviews
@@ -26,8 +27,7 @@ def import_reviews(actor: Member, reading: Reading, *, queue_for_coding: bool = 
 
 
 class ReviewsStore(Store):
-    # Preparing this many takes long enough for a coder who is waiting for SQLite's write lock to get it.
-    AT_ONCE = 2_500
+    PIECE = 125
 
     def add(self) -> tuple[int, list[Planned]]:
         new = self.add_missing(list(self.reviews.values()))
@@ -41,10 +41,20 @@ class ReviewsStore(Store):
         if self.report.progress["queue"]:
             worded = [review for review in self.reviews.values() if not PLACEHOLDER.fullmatch(review.text)]
             self.count("placeholders", len(new - {review.key for review in worded}))
-            if review_ids := _to_queue(self.study, worded):
-                self.report.progress["batch"] = queue(self.actor, self.batch(), review_ids).pk
-                self.count("queued", len(review_ids))
+            self._queue(_to_queue(self.study, worded))
         return len(new), skips
+
+    def _queue(self, ids: dict[str, int]) -> None:
+        """By piece, so that which reviews go unassisted does not depend on how many are stored at once."""
+        if not ids:
+            return
+        self.count("queued", len(ids))
+        pieces = defaultdict(list)
+        for at, review in self.reviews.items():
+            if review.key in ids:
+                pieces[at // self.PIECE].append(ids.pop(review.key))
+        add_to(batch := self.batch(), pieces.values())
+        self.report.progress["batch"] = batch.pk
 
     @classmethod
     def finish(cls, report: Import) -> Import:
@@ -62,12 +72,11 @@ class ReviewsStore(Store):
         )
 
 
-def _to_queue(study: Study, reviews: Sequence[Review]) -> list[int]:
-    """Of these reviews alone, since others may have been left out on purpose, the first with each text."""
+def _to_queue(study: Study, reviews: Sequence[Review]) -> dict[str, int]:
+    """Of these reviews alone, since others may be left out on purpose, the first with each text, by key."""
     keys = {review.key for review in reviews}
     alike = study.reviews.filter(text_key__in={review.text_key for review in reviews})
     rows = sorted(alike.values_list("pk", "key", "text_key", "stage"), reverse=True)
     queued = {text_key for _, _, text_key, stage in rows if stage != Stage.POOL}
-    return sorted(
-        {text_key: pk for pk, key, text_key, _ in rows if key in keys and text_key not in queued}.values()
-    )
+    first = {text_key: (key, pk) for pk, key, text_key, _ in rows if key in keys and text_key not in queued}
+    return dict(first.values())

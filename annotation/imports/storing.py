@@ -3,6 +3,8 @@
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
+from datetime import timedelta
+from itertools import islice
 from operator import attrgetter
 from typing import Any, ClassVar
 
@@ -10,7 +12,7 @@ import msgspec
 from django.db import connection, models, transaction
 from django.utils import timezone
 
-from annotation.chunks import chunks
+from annotation.coding.claims import CLAIM_LIFE
 from annotation.files.reviews import Record
 from annotation.imports import reports
 from annotation.imports.planning import Planned
@@ -20,6 +22,8 @@ from annotation.signals import reviews_added
 
 # SQLite has no queue for its write lock: whoever waits tries again this many seconds later.
 PAUSE_FOR_CODERS = 0.05
+LATELY = timedelta(minutes=2)
+MOST_PIECES = 20
 ERASED = "Erased on request"
 
 
@@ -29,7 +33,7 @@ class Store(ABC):
     All that outlasts a chunk is in the report, so another process can store the next.
     """
 
-    AT_ONCE: ClassVar[int]
+    PIECE: ClassVar[int]  # rows that hold the write lock for a few hundredths of a second
 
     def __init__(self, report: Import, chunk: list[Planned]) -> None:
         self.report, self.actor, self.study, self.chunk = report, report.by, report.study, chunk
@@ -43,9 +47,9 @@ class Store(ABC):
     @classmethod
     def store_all(cls, report: Import, planned: Iterable[Planned]) -> Import:
         """If this is interrupted, the same file again adds the rest."""
-        for chunk in chunks(planned, cls.AT_ONCE):
+        rest = iter(planned)
+        while chunk := list(islice(rest, cls.PIECE * take_turn())):
             cls(report, chunk).save()
-            give_way()
         return cls.finish(report)
 
     @transaction.atomic
@@ -90,9 +94,13 @@ class Store(ABC):
         return set(missing)
 
 
-def give_way() -> None:
-    if Assignment.objects.filter(expires_at__gt=timezone.now()).exists():
-        time.sleep(PAUSE_FOR_CODERS)
+def take_turn() -> int:
+    """How many pieces to store next. While people are coding, that is one, after a pause for their saves."""
+    renewed = timezone.now() + CLAIM_LIFE  # each save renews the coder's claims
+    if not Assignment.objects.filter(expires_at__range=(renewed - LATELY, renewed)).exists():
+        return MOST_PIECES
+    time.sleep(PAUSE_FOR_CODERS)
+    return 1
 
 
 def _to_review(blank: Review, record: Record) -> Review:

@@ -3,16 +3,19 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from annotation.coding.claims import claim
 from annotation.erasure.actions import erase
-from annotation.imports import reports, uploads
+from annotation.imports import jobs, reports, storing, uploads
 from annotation.imports.codings import CodingsStore
 from annotation.imports.options import Options
 from annotation.imports.reviews import ReviewsStore
 from annotation.imports.starting import import_file, start
 from annotation.jobs import actions, running
-from annotation.models import Import, Job, SkippedRow, Stage
+from annotation.models import Import, Job, SkippedRow, Stage, Study
 from annotation.models.imports import Portion, Upload, UploadPart
+from annotation.studies.actions import create_study
 from tests.imports.files import REVIEWS, add_review_file, jsonl, line
+from tests.making import add_review
 
 CODINGS = jsonl(
     *(line(coder, marked=f"Review {number}.") for coder in ("ana", "ben") for number in (1, 2, 1))
@@ -26,8 +29,10 @@ class Killed(BaseException):
 @pytest.fixture(autouse=True)
 def in_small_pieces(monkeypatch):
     monkeypatch.setattr(uploads, "PART_BYTES", 100)
-    monkeypatch.setattr(ReviewsStore, "AT_ONCE", 2)
-    monkeypatch.setattr(CodingsStore, "AT_ONCE", 2)
+    monkeypatch.setattr(ReviewsStore, "PIECE", 2)
+    monkeypatch.setattr(CodingsStore, "PIECE", 2)
+    monkeypatch.setattr(storing, "MOST_PIECES", 1)
+    monkeypatch.setattr(jobs, "MOST_PIECES", 1)
 
 
 def outcome(report):
@@ -66,6 +71,18 @@ def test_a_job_killed_at_every_commit_ends_as_an_undisturbed_import(
     assert kills > 6
     assert outcome(report) == outcome(undisturbed)
     assert not (Upload.objects.exists() or UploadPart.objects.exists() or Portion.objects.exists())
+
+
+def test_giving_way_to_coders_changes_nothing_in_the_result(manager, outsider, monkeypatch):
+    content = "review\n" + "".join(f"Remark {number % 37}.\n" for number in range(45))
+    monkeypatch.setattr(ReviewsStore, "PIECE", 10)
+    monkeypatch.setattr(storing, "MOST_PIECES", 20)
+    at_once = import_file(outsider, "file", [content.encode()], Options())
+    busy = create_study(manager.user, Study(name="Busy"))
+    add_review(busy)
+    claim(busy)
+    assert storing.take_turn() == 1
+    assert outcome(import_file(manager, "file", [content.encode()], Options(), False)) == outcome(at_once)
 
 
 def test_confirming_twice_makes_one_job(manager):

@@ -67,7 +67,7 @@ def test_a_file_of_blank_reviews_is_refused(manager):
 def test_the_same_file_finishes_an_interrupted_import(manager, study, monkeypatch):
     content = "review\n" + "".join(f"Review {number}\n" for number in range(1000))
     account = reports.account
-    monkeypatch.setattr(reviews.ReviewsStore, "AT_ONCE", 600)
+    monkeypatch.setattr(reviews.ReviewsStore, "PIECE", 30)
 
     def fail_second_time(report, *arguments):
         if report.added:
