@@ -21,8 +21,8 @@ from annotation.models import Coding, Gold, Job, KeptFigures, Study
 
 Query = dict[str, str]
 
-# Numbers of codings: what takes about a tenth of a second, and what is still better than an empty page.
-QUICK, BEARABLE = 1_500, 30_000
+# Numbers of codings: what takes a fraction of a second, and what is still better than an empty page.
+QUICK, BEARABLE = 5_000, 30_000
 
 
 class Standing(NamedTuple):
