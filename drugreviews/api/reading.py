@@ -62,10 +62,10 @@ def read_body(request: Request, shape: type[Sent]) -> Sent:
 
 def read_file(request: Request) -> UploadedFile:
     _within(request, FILE_BYTES + LARGEST_BODY, "multipart/form-data")
-    if list(request.data) != ["file"]:
+    if request.data.keys() - {"file"}:
         raise Malformed("Send one file, as a part named “file”. Options go in the query.")
     if len(request.FILES.getlist("file")) != 1:
-        raise Refusal("Send just one file, and give its part a file name.")
+        raise Refusal("Send just one file, in a part named “file” that has a file name.")
     return request.FILES["file"]
 
 
