@@ -13,6 +13,7 @@ from annotation.coding import suggestions
 from annotation.jobs.running import enqueue, step_of
 from annotation.models import Job, Review, Study, Suggestion
 from annotation.signals import reviews_added
+from scoring.models.learning import Suggester
 from scoring.models.parses import Parse
 from scoring.refining.versions import in_force
 
@@ -73,3 +74,6 @@ def prepare_reviews(reviews: Sequence[Review]) -> None:
     with transaction.atomic():
         Parse.objects.bulk_create(parses, ignore_conflicts=True)
         suggestions.store(suggested)
+        # A model may be slow, or fail to load, so parsing does not wait for it.
+        if Suggester.objects.filter(study=reviews[0].study).exclude(aspects=None, boundaries=None).exists():
+            enqueue("suggest", reviews[0].study)

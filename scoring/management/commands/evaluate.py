@@ -34,7 +34,7 @@ class Command(DatabaseCommand):
         operator = operator_of(options["study"])
         study = operator.study
         # A model may still be training. Only gold needs parsing, and the evaluation sees to that.
-        finish(study.jobs.exclude(kind="prepare"))
+        finish(study.jobs.exclude(kind__in=["prepare", "suggest"]))
         for learner in needing_training(study, options["scorer"]):
             self.train(operator, learner)
         evaluation = evaluate(operator, options["split"], options["scorer"])
