@@ -63,7 +63,8 @@ def run(data: Path | None) -> Iterator[Figure]:
     contest = cross_validate_splitter(everything)
     yield Figure("Boundary F1, cross-validated: learned", contest.model, note=f"rules {contest.rules:.3f}")
     yield from _as_in_the_paper(everything)
-    yield from savings(everything)
+    for name in ("linear", "svm2"):  # the second gets no head start from the rules
+        yield from savings(name, everything)
 
 
 def labelled(data: Path | None, name: str, alone: bool = False) -> tuple[list[Parsed], list[Parsed]]:

@@ -1,4 +1,4 @@
-"""A simulated study that codes reviews in random order, or those that `linear` is least sure of first."""
+"""A simulated study that codes reviews in random order, or those that a model is least sure of first."""
 
 from collections.abc import Iterator
 from statistics import fmean
@@ -15,27 +15,26 @@ REPEATS = 3  # each third of the reviews is the test once, with the rest as the 
 CODED = (20, 40, 60, 90, 120, 160, 200, 260)  # reviews, after each batch; the first batch is random
 
 
-def savings(reviews: list[Parsed]) -> Iterator[Figure]:
+def savings(name: str, reviews: list[Parsed]) -> Iterator[Figure]:
     """Effort is counted in clauses, and accuracy is the mean of aspect's and polarity's."""
-    training, parts = Training("linear", reviews), folds(reviews, REPEATS)
+    training, parts = Training(name, reviews), folds(reviews, REPEATS)
     random, uncertain = (
-        np.mean([list(_curve(training, part, by_uncertainty)) for part in parts], axis=0).T
+        np.mean([list(_curve(training, part, by_uncertainty)) for part in parts], axis=0)
         for by_uncertainty in (False, True)
     )
-    for coded, (cost, accuracy), (random_cost, random_accuracy) in zip(
-        CODED, uncertain.T, random.T, strict=True
-    ):
+    for coded, (cost, accuracy), (random_cost, random_accuracy) in zip(CODED, uncertain, random, strict=True):
         note = f"{cost:,.0f} clauses; in random order {random_accuracy:.3f} with {random_cost:,.0f}"
-        yield Figure(f"Accuracy after {coded} reviews drawn by uncertainty", accuracy, note=note)
-    for coded in (120, 260):
-        cost, level = random[:, CODED.index(coded)]
-        best = np.maximum.accumulate(uncertain[1])
-        needed = np.interp(level, best, uncertain[0])
-        name = f"Clauses saved in reaching the accuracy of {coded} random reviews"
-        if best[-1] < level:
-            yield Figure(name, 0, "%", note=f"uncertainty sampling did not reach {level:.3f}")
-        else:
-            yield Figure(name, 100 * (1 - needed / cost), "%", note=f"{needed:,.0f} against {cost:,.0f}")
+        yield Figure(f"Accuracy after {coded} reviews by uncertainty: {name}", accuracy, note=note)
+    # Any one accuracy would give a saving that is mostly noise, so take all that both orders reach.
+    levels = np.linspace(random[0, 1], min(random[:, 1].max(), uncertain[:, 1].max()), 50, endpoint=False)[1:]
+    ours, theirs = (
+        np.interp(levels, np.maximum.accumulate(curve[:, 1]), curve[:, 0]).mean()
+        for curve in (uncertain, random)
+    )
+    note = f"{ours:,.0f} against {theirs:,.0f} on average, from {levels[0]:.3f} to {levels[-1]:.3f}"
+    yield Figure(
+        f"Clauses that uncertainty sampling saves: {name}", 100 * (1 - ours / theirs), "%", note=note
+    )
 
 
 def _curve(training: Training, part: Fold, by_uncertainty: bool) -> Iterator[tuple[int, float]]:

@@ -73,7 +73,8 @@ def train_splitter(reviews: Sequence[Parsed], progress: Progress = quietly) -> S
 def cross_validate_splitter(
     reviews: Sequence[Parsed], count: int = FOLDS, progress: Progress = quietly
 ) -> Contest:
-    read, found = _read(reviews, progress), {}
+    read = _read(reviews, progress)
+    found: dict[int, set[int]] = {}
     for learn, held in folds(reviews, count):
         splitter = _fit([reviews[place] for place in learn], [read[place] for place in learn])
         found |= {place: splitter._starts(read[place]) for place in held}

@@ -25,7 +25,7 @@ DEEP, DEEP_SHARE = 12, 0.8  # the last layers of a deep encoder serve only its p
 class Passage(NamedTuple):
     tokens: Tensor
     pooling: Tensor  # a row for each clause, which averages its tokens
-    states: Tensor | None = None  # what the lower layers made of the tokens
+    states: Tensor = torch.empty(0)  # what the lower layers made of the tokens, once read
 
 
 class _Reached(Exception):

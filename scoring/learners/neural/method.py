@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+import numpy as np
 import torch
 
 from annotation.errors import Refusal
@@ -66,8 +67,8 @@ class Neural(Method):
         plain = linear.odds(fit)
 
         def predict(readings: Sequence[Reading]) -> Table:
-            odds = LINEAR_SHARE * plain([reading.linear for reading in readings])
-            return task.chances(odds + (1 - LINEAR_SHARE) * _odds(tuned, _passages(readings)))
+            both = [plain([reading.linear for reading in readings]), _odds(tuned, _passages(readings))]
+            return task.chances(np.average(both, axis=0, weights=[LINEAR_SHARE, 1 - LINEAR_SHARE]))
 
         return predict
 
@@ -78,7 +79,7 @@ def _passages(readings: Sequence[Reading]) -> list[Passage]:
 
 @torch.no_grad()
 def _odds(tuned: Tuned, passages: Sequence[Passage]) -> Table:
-    odds = {}
+    odds: dict[int, torch.Tensor] = {}
     for batch in batches(passages):
         rows = tuned([passages[place] for place in batch]).split(
             [len(passages[place].pooling) for place in batch]

@@ -93,7 +93,7 @@ def tune(
         sample = torch.cat(
             [encoder.clauses([passages[place] for place in batch]) for batch in steps[:SAMPLE]]
         )
-        tuned.centre, tuned.spread = sample.mean(0), 2 * sample.std(0) + 1e-4
+        tuned.centre, tuned.spread = sample.mean(0), 2 * sample.std(0, correction=0) + 1e-4
 
     optimiser = torch.optim.AdamW(tuned.parameters(), RATE, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
