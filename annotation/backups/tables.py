@@ -51,7 +51,8 @@ def fill(model: Model, columns: list[str], contents: Iterable[Rows]) -> None:
     target = f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "sqlite":
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows())
+            insert = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})"
+            cursor.executemany(insert, rows())  # type: ignore[arg-type]  # it takes any iterable
         else:
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows():

@@ -80,6 +80,7 @@ class Review(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "key"], name="reviews_differ")]
         indexes = [
+            models.Index(fields=["study", "id"]),
             models.Index(fields=["study", "text_key"]),
             models.Index(fields=["study", "stage", "id"]),
             models.Index(fields=["batch", "stage", "open_seats"]),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -20,7 +21,10 @@ from scoring.disagreements.listing import tally
 def overview(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
     standing = progress(study)
-    unprepared = study.reviews.filter(prepared=False).count()
+    # Counted by stage, which leads SQLite to the small index of unprepared reviews.
+    unprepared = sum(
+        dict(study.reviews.filter(prepared=False).values_list("stage").annotate(Count("pk"))).values()
+    )
     mine = member.assignments.filter(state=Assignment.State.SUBMITTED)
     context: dict[str, Any] = {
         "progress": standing,
