@@ -7,7 +7,6 @@ from django.db.models import QuerySet
 
 from annotation.counting import counted
 from annotation.models import Batch, Review, Split, Stage, Study
-from annotation.stats.resampling import RESAMPLES, SEED
 
 FEW_REVIEWS = 30
 
@@ -30,6 +29,8 @@ def awaiting(study: Study, split: str) -> int:
 
 
 def describe(study: Study, split: str) -> dict[str, Any]:
+    from annotation.stats.resampling import RESAMPLES, SEED  # NumPy is too slow to load for every command
+
     fair = fair_gold(study, split)
     return {
         "reviews": fair.count(),
