@@ -26,6 +26,8 @@ def reading(points: Sequence[Point], measure: str) -> tuple[str, str]:
         return "More coding should help", f"{grounds} Doubling the gold again usually brings a little less."
     if gain >= SOME_GAIN:
         return "More coding would help a little", f"{grounds} Even twice the gold is likely to add little."
+    if _edge(last, "high") - _edge(last, "low") > 2 * CLEAR_GAIN:
+        return "Too early to tell", f"{grounds} That looks flat, but the band is wide enough to hide a gain."
     return (
         "The curve is flat",
         f"{grounds} A clearer codebook or another learner may do more than more coding.",

@@ -10,7 +10,7 @@ from annotation.models import Member, Reopening, Role, Study
 from scoring.models.learning import Doubt, TrainedModel
 
 CALIBRATED = ("neural", "linear")  # the learners whose chances can be taken at face value, best first
-CONFIDENT = 0.8
+CONFIDENT = 0.9
 
 
 def standing(study: Study) -> QuerySet[Doubt]:

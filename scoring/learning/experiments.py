@@ -55,12 +55,13 @@ def cross_validate(job: Job, study: Study) -> None:
     if "khoo" in names:
         fitted = train("khoo", reviews, scheme.asked, portion(progress, 0.95, 1))
         tables += (_coefficients(scheme, table) for table in fitted.fit.facts["coefficients"])
+    chosen = described["model_chosen"]
     notes = [
         *(["These reviews and their gold are made up."] if study.is_demo else []),
         f"{protocol.PAPER_FOLDS}-fold cross-validation, grouped by review, on "
         f"{counted(len(reviews), 'gold review')} of the development split.",
-        f"Not included: {counted(described['awaiting_adjudication'], 'coded review')} awaiting adjudication, "
-        f"and {described['model_chosen']:,} that a model chose for coding.",
+        f"Coded reviews that awaited adjudication: {described['awaiting_adjudication']:,}.",
+        *([f"Left out as no fair sample: {chosen:,} that a model chose for coding."] if chosen else []),
         "The t-tests are two-sided and paired by fold, on accuracy, or on mean F1 where several labels can "
         "apply. Folds share most of their training data, which the corrected p allows for "
         "(Nadeau & Bengio, 2003). Intervals are 95%, from resampling whole reviews.",

@@ -126,5 +126,9 @@ def test_a_slip_in_gold_is_listed_and_can_be_sent_back(make_gold, right, trained
 )
 def test_the_curve_is_read_by_its_last_doubling(reviews, last, verdict):
     values = {reviews // 4: 0.5, reviews // 2: 0.7, reviews * 3 // 4: 0.9, reviews: last}
-    points = [{"reviews": count, "value": value} for count, value in values.items()]
+    points = [
+        {"reviews": count, "value": value, "low": None, "high": None} for count, value in values.items()
+    ]
     assert verdict in curves.reading(points, "accuracy")[0]
+    points[-1] |= {"low": last - 0.05, "high": last + 0.05}
+    assert "flat" not in curves.reading(points, "accuracy")[0]
