@@ -44,7 +44,9 @@ def record(study: Study, version: int, checked: Mapping[int, Checked]) -> None:
             Disagreement.objects.filter(pk__in=chunk).update(state=state)
         Turn.objects.bulk_create(Turn(disagreement_id=pk, state=state, version=version) for pk in ids)
     rows.filter(state__in=OPEN).exclude(version=version).update(version=version)
-    rows.filter(kind__in=kinds, hidden=True).update(hidden=False)
+    for kind in kinds:  # a review that is back in dispute was checked for none, and stays hidden
+        current = [pk for pk, each in checked.items() if kind in each.kinds]
+        Disagreement.objects.filter(review__in=current, kind=kind, hidden=True).update(hidden=False)
 
 
 def _write(study: Study, version: int, rows: list[tuple[Any, ...]]) -> None:

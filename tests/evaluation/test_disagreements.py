@@ -132,6 +132,15 @@ def test_wrong_gold_goes_back_unseen_and_its_successor_is_marked(
     assert story(found) == [("open", 0), ("gold_changed", 0)]
 
 
+def test_a_review_in_dispute_stays_unseen_when_others_are_scored_with_it(found, make_gold, manager, study):
+    other = make_gold("It is awful.", ["overall positive"])
+    gold_is_wrong(manager, found.pk)
+    run_pending(study)
+    assert {row.review for row in visible(study)} == {other}
+    published(manager, Term("splendiferous", 1))
+    assert {row.review for row in visible(study)} == {other}
+
+
 def test_gold_that_is_upheld_brings_its_disagreement_back_as_it_was(found, study, adjudicator):
     reopen(adjudicator, found.review_id)
     assert not visible(study).exists()
