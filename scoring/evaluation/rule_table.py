@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from annotation.errors import Refusal
 from annotation.jobs.running import enqueue
 from annotation.models import Gold, Job, Member, Review, Role, Split
+from scoring import preparation
 from scoring.corpus import parsed
 from scoring.evaluation import basis
 from scoring.models.evaluation import RuleTable
@@ -58,6 +59,11 @@ def work_on(job: Job) -> bool:
     turns = _turns(scorer)
     share, turn = divmod(table.position, len(turns))
     golds = Gold.objects.filter(pk__in=table.gold_ids[share * REVIEWS_PER_STEP :][:REVIEWS_PER_STEP])
+    # Imported gold can be ahead of the parser, and every turn must count the same clauses.
+    unparsed = Review.objects.filter(pk__in=golds.values("review"), parse=None)
+    if waiting := list(unparsed[: preparation.REVIEWS_PER_STEP]):
+        preparation.prepare_reviews(waiting)
+        return True
     reviews = _parsed(golds)
     counts = {name: Counter(each) for name, each in table.counts.items()}
     for rule in turns[turn]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from annotation.erasure.actions import erase
 from annotation.errors import Forbidden, Refusal
 from annotation.gold.deciding import reopen
-from annotation.jobs.running import run_pending
+from annotation.jobs.running import finish, run_pending
 from annotation.models import Batch, Coding, Review, Split
 from scoring.disagreements.actions import gold_is_wrong
 from scoring.disagreements.listing import find
@@ -257,6 +257,14 @@ def test_a_review_erased_in_the_middle_of_an_evaluation_is_passed_over(make_gold
     Result.objects.all().delete()
     erase(manager, review.pk)
     assert accuracy(evaluated(manager), "rules") == 1
+
+
+def test_the_rule_table_waits_for_gold_that_is_not_parsed_yet(make_gold, manager, study):
+    make_gold()
+    assert not Parse.objects.exists()
+    rule_table.request(manager)
+    finish(study.jobs.filter(kind="rule_table"))
+    assert RuleTable.objects.get().counts[rule_table.ALL] == {"fired": 2, "right": 1}
 
 
 def test_the_effect_of_removing_a_rule_is_that_of_switching_it_off(make_gold, manager, study, client_of):
