@@ -6,8 +6,11 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any
 
 import msgspec
+from django.db.models import Q
 
+from annotation.coding.blindness import expose
 from annotation.errors import Refusal
+from annotation.identity import text_key
 from annotation.jobs.running import UNFINISHED, step_of
 from annotation.models import Job, Member, Role, Split, Stage, Study
 from scoring.refining import versions
@@ -28,9 +31,7 @@ def try_text(
     """
     actor.require(Role.MANAGER)
     _scorer(actor.study, scorer)  # to refuse an unknown one at once
-    unseen = actor.study.reviews.filter(split=Split.TEST).exclude(stage=Stage.POOL)
-    if len(text.split()) >= FEWEST_TELLING_WORDS and unseen.filter(text__contains=text).exists():
-        raise Refusal("This text is from a test review. The scorer's answers on those stay unseen.")
+    _keep_blind(actor, text)
     params = {"text": text, "drug": drug, "condition": condition, "scorer": scorer, "study": actor.study_id}
     job = Job.objects.create(kind="try", params=params)
     try:
@@ -43,6 +44,22 @@ def try_text(
     if job.result is None:
         raise Refusal(job.error or "No worker answered. Check that one is running, and try again.")
     return job.result
+
+
+def _keep_blind(actor: Member, text: str) -> None:
+    """Refuses a test review's words. Whoever tries another review's is not asked to code it."""
+    if len(text.split()) < FEWEST_TELLING_WORDS:
+        return
+    # Pasting changes line ends and the space around a text, so a part of a review is sought by one line.
+    line = max(map(str.strip, text.splitlines()), key=lambda each: len(each.split()))
+    alike = Q(text_key=text_key(text))
+    if len(line.split()) >= FEWEST_TELLING_WORDS:
+        alike |= Q(text__contains=line)
+    found = set(actor.study.reviews.filter(alike).exclude(stage=Stage.POOL).values_list("text_key", "split"))
+    if any(split == Split.TEST for _, split in found):
+        raise Refusal("This text is from a test review. The scorer's answers on those stay unseen.")
+    if len(found) == 1:  # or else it is a common phrase
+        expose(actor, (key for key, _ in found))
 
 
 def _scorer(study: Study, name: str) -> "Scorer":
