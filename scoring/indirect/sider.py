@@ -9,8 +9,8 @@ from typing import IO
 from annotation.errors import Refusal
 from scoring.indirect.listing import CLASSES, SIDER_EFFECTS, SIDER_NAMES, SIDER_USES, Listing, Loaded, plain
 
-FIRST_CODE = re.compile(r'\bCID\d{9}"? *([\t,;|])')  # a STITCH compound id, and the separator after it
-CODE = re.compile(r"CID\d{9}")
+FIRST_CODE = re.compile(r'\bCID\d{9}"? *([\t,;|])', re.I)  # a STITCH compound id, and the separator after it
+CODE = re.compile(r"CID\d{9}", re.I)
 ATC = re.compile(r"[A-Z]\d\d[A-Z]{2}\d\d")
 ATC_CLASS = 4  # characters: the pharmacological subgroup
 METHODS = ("NLP_indication", "NLP_precondition", "text_mention")
@@ -26,7 +26,8 @@ def read_sider(file: IO[str], separator: str) -> Loaded:
                 f"Row {number} is not a row of {kind or 'any SIDER table'}. Load SIDER's files as they are "
                 "downloaded: meddra_all_se, meddra_all_indications, meddra_freq, drug_names or drug_atc."
             )
-        listing = listings.get(cells[0]) or listings.setdefault(cells[0], Listing(cells[0]))
+        code = cells[0].upper()
+        listing = listings.get(code) or listings.setdefault(code, Listing(code))
         if value and kind == SIDER_NAMES:
             listing.name = value
         elif value:

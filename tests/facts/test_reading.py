@@ -45,6 +45,11 @@ def test_a_header_or_a_column_of_label_names_is_passed_over():
     assert read("".join(f"label.html\t{line}\n" for line in EFFECTS.splitlines())) == read(EFFECTS)
 
 
+@pytest.mark.parametrize("text", [NAMES, EFFECTS, USES], ids=["names", "effects", "uses"])
+def test_an_id_in_lower_case_is_the_same_id(text):
+    assert read(text.replace("CID", "cid", 1)) == read(text.replace("CID", "cid")) == read(text)
+
+
 def test_a_column_of_notes_is_passed_over_but_reordered_columns_are_refused():
     assert read(EFFECTS.replace("\n", "\tchecked\n")) == read(EFFECTS)
     with pytest.raises(Refusal, match="as they are downloaded"):
