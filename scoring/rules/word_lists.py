@@ -17,6 +17,8 @@ from scoring.rules import notation
 
 LARGEST = 30 * 1024 * 1024  # unpacked; SentiWordNet is 13 MB
 OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+HEAD = 8  # lines, within which a title and headings must end
+TOTALS = ("total", "totals", "grand total", "sum")
 MPQA_PARTS = {"adj": "/a", "adverb": "/r", "noun": "/n", "verb": "/v"}
 SIGNS = {"positive": 1.0, "pos": 1.0, "negative": -1.0, "neg": -1.0, "neutral": 0.0, "both": 0.0}
 SYNSET = re.compile(r"^([anrv])\t\d+\t([01](?:\.\d+)?)\t([01](?:\.\d+)?)\t([^\t\n]+)", re.MULTILINE)
@@ -98,14 +100,23 @@ def _sentiwordnet(synsets: list[Synset]) -> dict[str, float]:
 
 def _two_columns(text: str) -> Listed:
     rows, remarks = list(_rows(text)), list[str]()
-    if rows and _value(rows[0][2]) is None:
-        del rows[0]  # headings
+    first = next(
+        (at for at, (_, word, cell) in enumerate(rows[:HEAD]) if word and _value(cell) is not None), 1
+    )
+    if first > 1:
+        remarks.append(f"The lines above line {rows[first][0]} were taken for a title and headings.")
+    del rows[:first]
+    if _ends_with_a_total(rows):
+        remarks.append(f"Line {rows.pop()[0]} is a total, and was left out.")
+    twice = ""
     priors: dict[str, float] = {}
     for number, word, cell in rows:
         if (value := _value(cell)) is None or not word:
             raise Refusal(f"Line {number} needs a word, then a number or positive, negative or neutral.")
         if priors.setdefault(word.lower(), value) != value:
-            remarks[:] = [f"Where a word has two values, as “{word}” has, the first was kept."]
+            twice = word
+    if twice:
+        remarks.append(f"Where a word has two values, as “{twice}” has, the first was kept.")
     usable = {
         _plain(word): value
         for word, value in priors.items()
@@ -125,6 +136,14 @@ def _two_columns(text: str) -> Listed:
     )
 
 
+def _ends_with_a_total(rows: list[tuple[int, str, str]]) -> bool:
+    """“Total” may be one of the words, so its value must be the others' sum or their number, or missing."""
+    if len(rows) < 2 or rows[-1][1].lower().rstrip(":") not in TOTALS:
+        return False
+    *others, total = (_value(cell) for _, _, cell in rows)
+    return total in (None, len(others)) or abs((total or 0) - sum(filter(None, others))) < 0.01
+
+
 def _rows(text: str) -> Iterator[tuple[int, str, str]]:
     """Each line's number, and its word and value, in whichever order they come."""
     lines = [
@@ -132,7 +151,8 @@ def _rows(text: str) -> Iterator[tuple[int, str, str]]:
         for number, line in enumerate(text.split("\n"), 1)
         if line.strip(" \t,;") and not line.startswith(("#", "sep="))
     ]
-    mark = next((mark for mark in "\t;," if lines and all(mark in line for _, line in lines[:2])), None)
+    some = [line for _, line in lines[: 3 * HEAD]]  # most decide, since a title may have other marks or none
+    mark = next((mark for mark in "\t;," if sum(mark in line for line in some) > len(some) / 2), None)
     for number, line in lines:
         try:
             cells = next(csv.reader([line], delimiter=mark)) if mark else line.rsplit(maxsplit=1)

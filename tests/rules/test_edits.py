@@ -122,11 +122,19 @@ def test_sentiwordnet_favours_a_words_first_meaning():
         "Blasé;-0,5\r\nfull of beans;1\r\n".encode("cp1252"),
         ",-0.5,blasé\n,1,full of beans\n".encode(),
         "# ours\nblasé\t-2\n\nfull of beans\t4".encode("utf-16"),
+        "Our words, May\n\nword;value\nblasé;-0,5\nfull of beans;1\nTotal;0,5\n".encode(),
+        "Our words\n2024\nword,value\nblasé,-0.5\nfull of beans,1\nTotal:,2\n".encode(),
         "blasé −0.5\rfull of beans positive\r".encode(),
     ],
 )
 def test_two_columns_are_read_however_they_were_saved(data):
     assert read_word_list(data).priors == {"blasé": -0.5, "full of beans": 1}
+
+
+def test_total_may_be_a_word_and_what_is_left_out_is_said():
+    assert read_word_list(b"drab,-1\nzest,1\ntotal,0.5\n").priors["total"] == 0.5
+    title, total = read_word_list(b"Ours\nword,value\ndrab,-1\nzest,1\ntotal,0\n").remarks
+    assert ("above line 3" in title, "Line 5" in total) == (True, True)
 
 
 @pytest.mark.parametrize(
