@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from django.db import transaction
 
 from annotation.chunks import chunks
+from annotation.coding.blindness import expose
 from annotation.files.delimited import csv_lines
-from annotation.imports.planning import Planned
+from annotation.imports.planning import ONLY_THE_REVIEW, Planned
 from annotation.imports.reading import Reading
 from annotation.models import Import, Member, Role, SkippedRow
 
@@ -56,6 +57,10 @@ def finish(report: Import, counts: Mapping[str, int]) -> Import:
 
 def skipped_csv(actor: Member, report: Import) -> Iterator[bytes]:
     actor.require(Role.MANAGER)
+    if report.kind != Import.Kind.REVIEWS:  # a spreadsheet's rows are given back with their labels
+        coded = report.skipped_rows.exclude(reason__endswith=ONLY_THE_REVIEW.format(""))
+        reviews = report.study.reviews.filter(key__in=coded.values("review_key"))
+        expose(actor, reviews.values_list("text_key", flat=True))
     ids = list(report.skipped_rows.order_by("pk").values_list("pk", flat=True))
 
     def in_chunks() -> Iterator[list[SkippedRow]]:

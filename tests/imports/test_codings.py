@@ -3,6 +3,7 @@ import pytest
 from annotation import presets
 from annotation.errors import Refusal
 from annotation.imports.codings import import_codings_as_new_study
+from annotation.imports.reports import skipped_csv
 from annotation.models import Assignment, Batch, Coding, Gold, Member, Stage, Study
 from tests.imports.files import add_codings_file, add_review_file, codings_reading, jsonl, line, without_meta
 from tests.making import MIXED, add_review, clauses_of, code
@@ -42,6 +43,14 @@ def test_the_same_file_again_adds_nothing(manager, as_gold):
     before = Coding.objects.count(), Gold.objects.count(), Batch.objects.count()
     assert add_codings_file(manager, *lines, as_gold=as_gold).summary.startswith("Nothing was added")
     assert (Coding.objects.count(), Gold.objects.count(), Batch.objects.count()) == before
+
+
+def test_whoever_downloads_skipped_codings_is_not_asked_to_code_them(manager):
+    add_codings_file(manager, line("ana"))
+    report = add_codings_file(manager, line("ana"), {"text": "Not coded yet.", "clauses": []})
+    manager.exposures.all().delete()  # as for a manager who did not upload it
+    skipped_csv(manager, report)
+    assert manager.exposures.get().text_key == Coding.objects.get().review.text_key
 
 
 def test_a_changed_coding_is_a_new_revision(manager):
