@@ -29,6 +29,7 @@ class DrugDigest(models.Model):
     generic = models.TextField()
     reviews = models.PositiveIntegerField(null=True)  # none until they are added up
     names = models.JSONField(default=list)  # as in the drug column, commonest first
+    words = models.JSONField(default=dict)  # what patients most often call each disorder, by its topic
     totals = models.JSONField(default=dict)  # by source: see patients.totals
 
     class Meta:

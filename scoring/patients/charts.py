@@ -41,6 +41,7 @@ class Line(NamedTuple):
 class Row(NamedTuple):
     title: str
     lines: list[Line]
+    words: str = ""  # patients' own, where the title is a doctor's
 
 
 class Chart(NamedTuple):
@@ -108,6 +109,7 @@ def unlisted(drugs: Sequence[Selection], most: int | None) -> Chart:
     about = (
         f"{OF_REVIEWS} The label may have other words for the same thing, so check it before you cite one."
     )
+    about += "".join(f" No label is loaded for {each.drug.title}." for each in drugs if not each.label)
     return _harms("unlisted", "Side effects that the label does not list", about, drugs, names, most)
 
 
@@ -148,7 +150,9 @@ def _row(drugs: Sequence[Selection], name: str, colours: dict[str, str]) -> Row:
         bars = [Bar(drug, each, drug.totals.of_reviews(each), cells[each]) for each in cells]
         return Line(drug, bars, standing(drug.label, name) if HARM in colours else "")
 
-    return Row(topics.title_of(name), list(map(line, drugs)))
+    said = (drug.drug.words.get(mention(kind, name)) for kind in colours for drug in drugs)
+    words = next(filter(None, said), name)
+    return Row(topics.title_of(name), list(map(line, drugs)), "" if words.rstrip("s") in name else words)
 
 
 def _colour(drugs: Sequence[Selection], drug: Selection) -> str:

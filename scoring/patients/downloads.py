@@ -21,7 +21,7 @@ INKS = {
     "grey": "#7d868b", "red": "#c4453f", "orange": "#cf7422", "yellow": "#a88a12", "green": "#2f8a52",
     "teal": "#178582", "blue": "#3570c4", "violet": "#8059c9", "pink": "#bd4488", "brown": "#8d6d53",
 }  # fmt: skip
-WIDTH, MARGIN, TITLES, FIGURES, NOTES = 1080, 28, 190, 160, 110  # in pixels, as are the next
+WIDTH, MARGIN, TITLES, FIGURES, NOTES = 1080, 28, 250, 160, 110  # in pixels, as are the next
 TOP, LINE, GAP, NOTE_LINE = 124, 22, 12, 17
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -30,7 +30,7 @@ def notes(digest: Digest, drugs: Sequence[Selection]) -> list[str]:
     scored = any(drug.scored for drug in drugs)
     return [
         f"{CAUTION} {INTERVALS}",
-        *(f"{drug.drug.title}: labels are from {drug.origin}." for drug in drugs),
+        *(f"{drug.drug.title}: read from {drug.origin}." for drug in drugs),
         *([accuracy_of(digest).sentence] if scored else []),
         f"“{digest.study.name}”, as of {digest.created_at:%Y-%m-%d}."
         + (" These reviews are made up." if digest.study.is_demo else ""),
@@ -71,7 +71,9 @@ def as_svg(chart: Chart, drugs: Sequence[Selection], remarks: list[str]) -> str:
             }
             for index, line in enumerate(row.lines)
         ]
-        rows.append({"y": top, "title": row.title, "lines": lines})
+        rows.append(
+            {"y": top, "title": f"{row.title} (“{row.words}”)" if row.words else row.title, "lines": lines}
+        )
     bottom = TOP + len(rows) * height + 2 * NOTE_LINE
     wrapped = [line for remark in remarks for line in textwrap.wrap(remark, 165)]
     context = {

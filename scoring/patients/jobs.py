@@ -97,10 +97,15 @@ def _add_up(drug: DrugDigest) -> int:
     from scoring.patients.totals import Totals
 
     totals, names = defaultdict[str, Totals](Totals), Counter[str]()
+    words = Counter[tuple[str, str]]()
     for source, clauses, name in drug.texts.order_by("pk").values_list("source", "clauses", "review__drug"):
-        totals[source].add_review(map(Said._make, clauses))
+        said = list(map(Said._make, clauses))
+        totals[source].add_review(said)
+        words.update({each for clause in said for each in clause.effects.items()})
         names[name] += 1
     drug.totals, drug.reviews, drug.names = totals, names.total(), [name for name, _ in names.most_common()]
+    # The commonest comes last, and so stays. One person's own spelling is not shown.
+    drug.words = {topic: word for (topic, word), uses in reversed(words.most_common()) if word and uses > 1}
     if names:
         drug.save()
     else:

@@ -11,6 +11,7 @@ from annotation.scheme import Scheme
 from scoring.evaluation.lineup import suggested
 from scoring.indirect.drugs import generic_name
 from scoring.indirect.effects import effects, mentions
+from scoring.indirect.words import DISORDER
 from scoring.language.tree import Tree
 from scoring.models.patients import ReviewDigest, Source
 from scoring.patients.actions import questions
@@ -55,7 +56,7 @@ def _gold(review: Review, scheme: Scheme) -> list[Said]:
     """Gold from before a question was added has no answer to it, and is of no use here."""
     aspect, polarity = (question.name for question in questions(scheme))
     return [
-        Said(*span(clause), clause[aspect], clause[polarity], [])
+        Said(*span(clause), clause[aspect], clause[polarity], {})
         for clause in (review.gold.clauses if review.gold else [])
         if clause.get(aspect) and clause.get(polarity)
     ]
@@ -66,7 +67,7 @@ def _scored(review: Review, tree: Tree, scheme: Scheme, scorer: "RuleScorer") ->
     aspects = scorer.tagger.aspects(tree, spans, review.drug, review.condition, review.sections)
     scores = scorer.score(tree, spans, drug=review.drug, condition=review.condition)
     return [
-        Said(start, end, aspect, score.polarity, [])
+        Said(start, end, aspect, score.polarity, {})
         for (start, end), aspect, score in zip(spans, aspects, scores, strict=True)
         if score.polarity
     ]
@@ -75,8 +76,11 @@ def _scored(review: Review, tree: Tree, scheme: Scheme, scorer: "RuleScorer") ->
 def _with_effects(tree: Tree, clauses: list[Said]) -> list[Said]:
     named = mentions(tree)
 
-    def topics(clause: Said) -> list[str]:
-        found = effects(tree, tree.within(clause.start, clause.end), named)
-        return sorted({topic for each in found if (topic := topic_of(each, clause.aspect, clause.polarity))})
+    def topics(clause: Said) -> dict[str, str]:
+        return {
+            topic: tree.text[each.start : each.end].lower() if each.entity.group == DISORDER else ""
+            for each in effects(tree, tree.within(clause.start, clause.end), named)
+            if (topic := topic_of(each, clause.aspect, clause.polarity))
+        }
 
     return [clause._replace(effects=topics(clause)) for clause in clauses]

@@ -20,6 +20,7 @@ PLAINLY = {
     "increased weight": "weight gain",
     "decreased weight": "weight loss",
     "decreased hair": "hair loss",
+    "decreased periods": "fewer or no periods",
 }
 
 
@@ -30,7 +31,7 @@ class Said(NamedTuple):
     end: int
     aspect: str
     polarity: str
-    effects: list[str]  # topics
+    effects: dict[str, str]  # topics, each with the patient's words if it is a disorder
 
     def topics(self) -> dict[str, str]:
         """Each topic that it counts toward, with the one that this is a share of."""
@@ -60,7 +61,9 @@ def topic_of(effect: Effect, aspect: str, polarity: str) -> str | None:
             _of_a_quantity(effect, aspect, polarity),
             f"{CHANGES[effect.change]} {effect.entity.name}",
         )
-    return mention(kind, DISORDERS.get(name, name)) if kind else None
+    if kind is None or (name in DISORDERS and kind in (BENEFIT, NO_BENEFIT)):
+        return None
+    return mention(kind, DISORDERS.get(name, name))
 
 
 def _of_a_disorder(effect: Effect, aspect: str, polarity: str) -> str | None:

@@ -53,7 +53,11 @@ def drugs(request: HttpRequest, member: Member) -> HttpResponse:
 @study_view(Role.MANAGER)
 def drug(request: HttpRequest, member: Member) -> HttpResponse:
     digest, chosen = _chosen(request, member.study)
-    others = digest.drugs.filter(reviews__gte=FEWEST_REVIEWS).exclude(pk=chosen[0].drug.pk).defer("totals")
+    others = (
+        digest.drugs.filter(reviews__gte=FEWEST_REVIEWS)
+        .exclude(pk=chosen[0].drug.pk)
+        .only("generic", "names", "digest")
+    )
     most = MANY_ROWS if "more" in request.GET else FEW_ROWS
     context = {
         "drugs": chosen,
