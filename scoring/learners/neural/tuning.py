@@ -90,6 +90,7 @@ def tune(
     whole = [batch for _ in range(math.ceil(passes)) for batch in batches(passages, chance)]
     steps = whole[-round(len(whole) * passes / math.ceil(passes)) :]  # the first pass may be a part of one
     with torch.no_grad():
+        tuned.head.bias.copy_(_base_odds(task, gold))
         sample = torch.cat(
             [encoder.clauses([passages[place] for place in batch]) for batch in steps[:SAMPLE]]
         )
@@ -112,6 +113,14 @@ def tune(
         optimiser.zero_grad()
         schedule.step()
     return tuned.eval()
+
+
+def _base_odds(task: Task, gold: Tensor) -> Tensor:
+    """The head starts from each label's share of the gold. Its small steps would never get there."""
+    shares = (gold.nansum(0) + 0.5) / ((~gold.isnan()).sum(0) + 1)
+    return torch.cat(
+        [shares[at].logit() if asked.several else shares[at].log() for asked, at in task.columns()]
+    )
 
 
 def _loss(task: Task, odds: Tensor, gold: Tensor) -> Tensor:
