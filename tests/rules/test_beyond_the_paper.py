@@ -15,6 +15,11 @@ modality
 - I get a pounding headache if I take it late.
 + I would be a wreck without it.
 
+inflections
++ It relieved my pain.
++ The tablets improved my anxiety.
++ I am so relieved.
+
 negation
 - It did not help and made me dizzy.
 + I have had no nausea, headaches or rashes.
