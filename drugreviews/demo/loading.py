@@ -19,6 +19,7 @@ from annotation.releases.options import Options
 from annotation.signals import reviews_added
 from annotation.studies.actions import operator_of
 from drugreviews.demo import corpus
+from scoring.evaluation.actions import evaluate
 
 NAME = "Demo study"
 DESCRIPTION = "Try anything here. The drugs, reviews and coders are made up, and a model wrote the labels."
@@ -60,6 +61,7 @@ def load_demo() -> Study:
     make_release(operator, "Pilot", Options(batches=(pilot.pk,)), description="Gold from the made-up pilot.")
     # They have no accounts, and have left, so that no review is kept waiting for them.
     study.members.filter(kind=Member.Kind.PERSON).update(active=False)
+    evaluate(operator)
     return study
 
 

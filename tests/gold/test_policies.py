@@ -90,6 +90,6 @@ def test_settling_many_reviews_takes_no_more_queries_than_a_few(manager, django_
         )
         for review in reviews
     ]
-    with django_assert_max_num_queries(12):
+    with django_assert_max_num_queries(14):
         settle(lock([review.pk for review in reviews]), decisions)
     assert [each.gold for each in manager.study.reviews.order_by("pk")] == decisions

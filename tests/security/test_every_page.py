@@ -49,7 +49,9 @@ def test_only_the_api_is_exempt_from_the_csrf_check(manager):
             elif getattr(each.callback, "csrf_exempt", False):
                 yield prefix + str(each.pattern)
 
-    assert [route for route in exempt(get_resolver().url_patterns) if not route.startswith("api/")] == []
+    assert [
+        route for route in exempt(get_resolver().url_patterns) if not route.startswith(("api/", "^api/"))
+    ] == []
     client = Client(enforce_csrf_checks=True)
     client.force_login(manager.user)
     assert client.post("/studies/new/", {"name": "Forged"}).status_code == 403

@@ -32,5 +32,5 @@ def test_a_crash_is_logged_with_its_place_and_without_the_review(manager, study,
     client = client_of(manager)
     client.raise_request_exception = False
     assert client.get(reverse("reviews", args=[study.pk]), {"q": "zebrafish"}).status_code == 500
-    assert log.getvalue().count("ValueError\nwhich led to") == 2
+    assert log.getvalue().count(", in crash\n") == 3  # the job's, the page's and its cause's
     assert "zebrafish" not in log.getvalue()

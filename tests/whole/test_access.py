@@ -43,7 +43,7 @@ def routes(patterns, prefix=""):
 
 
 # tests/api does the same for the API.
-ROUTES = [route for route in routes(get_resolver().url_patterns) if not route.startswith("api/")]
+ROUTES = [route for route in routes(get_resolver().url_patterns) if not route.startswith(("api/", "^api/"))]
 IN_STUDY = [route.removeprefix(STUDY) for route in ROUTES if route.startswith(STUDY)]
 
 

@@ -1,5 +1,7 @@
 """The demo, which also serves to look over every page, full and empty."""
 
+import re
+
 from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 
@@ -8,6 +10,9 @@ from annotation.models import Study
 from annotation.studies.progress import progress
 from drugreviews.demo.loading import load_demo
 from tests.crawling import crawl
+
+# Filled by what a visitor does: editing rules, mining, training, uploading, or asking what patients say.
+LEFT_TO_TRY = re.compile(r"/(patients|scorer/(rules|proposals|facts|models|evaluation/\D))")
 
 
 def test_the_button_loads_the_demo_once_and_every_page_has_something_to_show(manager, client_of):
@@ -23,6 +28,7 @@ def test_the_button_loads_the_demo_once_and_every_page_has_something_to_show(man
     assert {"disagreement", "release", "review", "adjudicate", "batch"} <= pages.keys()
     assert {name for name, (_, response) in pages.items() if response.status_code != 200} == set()
     empty = {name for name, (_, response) in pages.items() if b'<div class="empty"' in response.getvalue()}
+    empty = {name for name in empty if not LEFT_TO_TRY.search(pages[name][0])}
     assert empty <= {"my_codings", "stale_decisions", "try_sentence", "compare_releases"}
 
 

@@ -40,9 +40,7 @@ def list_jobs(request: Request, member: Member, query: JobQuery) -> Page[JobInfo
     """The study's background work."""
     wanted = {name: value for name in ("state", "kind") if (value := getattr(query, name))}
     jobs = actions.jobs_of(member).filter(**wanted)
-    return page_of(
-        request, query, jobs, lambda page: [filled(JobInfo, job) for job in page.defer("params", "result")]
-    )
+    return page_of(request, query, jobs, lambda page: [filled(JobInfo, job) for job in page.defer("result")])
 
 
 @operation(Role.MANAGER)
