@@ -72,9 +72,12 @@ def download(request: HttpRequest, member: Member, suffix: str) -> HttpResponse:
 def _tables(experiment: Experiment) -> list[Table]:
     return [
         Table(
-            *heads, [[Estimate(**cell) if isinstance(cell, dict) else cell for cell in row] for row in rows]
+            title,
+            keys,
+            measures,
+            [[Estimate(**cell) if isinstance(cell, dict) else cell for cell in row] for row in rows],
         )
-        for *heads, rows in experiment.content["tables"]
+        for title, keys, measures, rows in experiment.content["tables"]
     ]
 
 

@@ -83,7 +83,10 @@ def _comparisons(scheme: Scheme, results: Sequence[protocol.Result]) -> Iterator
                 for label, its in of.labels.items()
             )
         yield Table(title, ["Scorer"], ["Accuracy", "Macro precision", "Macro recall", "Macro F1"], overall)
-        if tests := [[first.scorer, second.scorer, *test] for first, second, test in protocol.t_tests(mine)]:
+        tests: list[list[Cell]] = [
+            [one.scorer, other.scorer, *test] for one, other, test in protocol.t_tests(mine)
+        ]
+        if tests:
             yield Table(f"{title}: t-tests", ["Scorer", "Against"], ["Gain", "t", "p", "Corrected p"], tests)
         yield Table(
             f"{title} by label", ["Scorer", "Label"], ["Clauses", "Precision", "Recall", "F1"], by_label
