@@ -9,6 +9,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from importlib.metadata import version
 from typing import Any, NamedTuple
 
 from django.db.models import Max
@@ -17,12 +18,13 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from annotation.jobs.running import enqueue, step_of
-from annotation.models import Coding, Gold, Job, KeptFigures, Study
+from annotation.models import Coding, Gold, Job, Study
 
 Query = dict[str, str]
 
 # Numbers of codings: what takes a fraction of a second, and what is still better than an empty page.
 QUICK, BEARABLE = 5_000, 30_000
+RELEASE = version("drugreviews")  # after an upgrade, pages may look different
 
 
 class Standing(NamedTuple):
@@ -93,12 +95,7 @@ class Kept:
         return hashlib.sha256(json.dumps([self._name, query], sort_keys=True).encode()).hexdigest()
 
     def _described(self, study: Study, standing: Standing) -> str:
-        return json.dumps([*standing, self.also(study)])
-
-
-def forget_kept_figures() -> None:
-    """After an upgrade, pages may look different."""
-    KeptFigures.objects.all().delete()
+        return json.dumps([*standing, self.also(study), RELEASE])
 
 
 @step_of("figures", "Working out figures", cancellable=False)

@@ -17,7 +17,6 @@ from kombu.transport.sqlalchemy import Transport
 from annotation.backups.upgrading import forget_old_backups
 from annotation.imports.uploads import discard_abandoned
 from annotation.jobs import leases, running, workers
-from annotation.keeping import forget_kept_figures
 from annotation.studies.deleting import queue_purges
 from drugreviews import processes
 from scoring.disagreements.finding import rescore_outdated
@@ -85,7 +84,6 @@ def repeat(chore: Callable[[], None], seconds: float | None) -> None:
 def start_up() -> None:
     leases.start_afresh()
     rescore_outdated()
-    forget_kept_figures()
 
 
 def dispatch() -> None:
