@@ -63,7 +63,7 @@ if PUBLIC_URL.startswith("https:"):  # which takes a proxy in front
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
     AXES_CLIENT_IP_CALLABLE = "drugreviews.accounts.backends.address_from_proxy"
 
-DATABASES: dict[str, Any] = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "db.sqlite3"}}
+DATABASES: dict[str, Any] = {"default": {"ENGINE": "drugreviews.sqlite3", "NAME": HOME / "db.sqlite3"}}
 if database_url := os.environ.get("DATABASE_URL"):
     try:
         DATABASES["default"] = dj_database_url.parse(database_url)

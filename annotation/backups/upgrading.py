@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from pathlib import Path
 
+from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
@@ -32,12 +33,25 @@ def migrate() -> None:
             raise from_a_later_release("The database")
         if not executor.migration_plan(loader.graph.leaf_nodes()):
             return
+        if connection.vendor == "sqlite" and not connection.introspection.table_names():
+            _make_tables(executor)
+            return
         if connection.vendor == "sqlite" and has_data():
             _folder().mkdir(mode=0o700, exist_ok=True)
             path = _folder() / f"before-upgrade-{timezone.now():%Y-%m-%d-%H%M%S}.zip"
             print(f"Backing up to {path}, then upgrading the database.", file=sys.stderr)
             back_up(path)
         call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def _make_tables(executor: MigrationExecutor) -> None:
+    """As the models stand. Replaying the migrations ends in the same tables, and takes ten times as long."""
+    executor.recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for model in apps.get_models():
+            editor.create_model(model)
+        for app, name in executor.loader.disk_migrations:
+            executor.recorder.record_applied(app, name)
 
 
 def forget_old_backups() -> None:

@@ -20,8 +20,7 @@ from annotation.imports.reading import Entry
 from annotation.models import Assignment, Batch, Import, Review, Study
 from annotation.signals import reviews_added
 
-# SQLite has no queue for its write lock: whoever waits tries again this many seconds later.
-PAUSE_FOR_CODERS = 0.05
+PAUSE_FOR_CODERS = 0.25  # seconds, which leaves them the write lock nine tenths of the time
 LATELY = timedelta(minutes=2)
 MOST_PIECES = 20
 ERASED = "Erased on request"

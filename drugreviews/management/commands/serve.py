@@ -20,7 +20,10 @@ from scoring.language.concepts import ensure_index
 from scoring.language.parser import ensure_model
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
-GUNICORN = "--threads=8 --preload --graceful-timeout=3 --no-control-socket --log-level=warning"
+# By default it drops an idle connection after two seconds, just as a quick coder sends the next review.
+GUNICORN = (
+    "--threads=8 --keep-alive=75 --preload --graceful-timeout=3 --no-control-socket --log-level=warning"
+)
 
 
 class Command(DatabaseCommand):
