@@ -100,7 +100,9 @@ def previews() -> None:
         holding = sum(len(index.holding(word)) for index in indexes)
         times = [ask(term=word, prior=prior) for prior in (1, -0.9, 0.8)]
         _report(f"preview: “{word}”, in {holding:,} clauses", times, "ms", PREVIEW_MS)
-    deciders = Counter(find(study).exclude(word="").values_list("word", flat=True))
+    deciders = Counter(
+        filter(str.isalpha, find(study).values_list("word", flat=True))
+    )  # not idioms or patterns
     drawn = random.Random(1).sample(sorted(deciders.elements()), min(SAMPLED, deciders.total()))
     times = [ask(term=word, prior=0.01 * place) for place, word in enumerate(drawn, 1)]
     _report(f"preview: the deciding word of {len(drawn)} disagreements, median", times, "ms", PREVIEW_MS)
@@ -115,7 +117,7 @@ def previews() -> None:
         "preview: an aspect cue (“refill”)", [ask(kind="cue", term="refill", aspect="cost")], "ms", PREVIEW_MS
     )
     drugs = sorted(set(study.reviews.values_list("drug", flat=True)))
-    words = sorted(word for word in deciders if word.isalpha())
+    words = sorted(deciders)
     facts = [Term(word, -0.5, when=(drug,)) for word, drug in zip(cycle(words), drugs * 2, strict=False)]
     versions.add_to_draft(manager, facts)
     run_pending(study)
