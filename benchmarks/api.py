@@ -31,7 +31,7 @@ def run(data: Path | None) -> Iterator[Figure]:
         study = f"studies/{post('studies/', json={'name': 'Timed', 'team': 'alone'})['id']}/"
 
         def score(number: int) -> None:
-            post(study + "score/", json={"text": TEXT.format(number)})
+            post(study + "score/", json={"text": TEXT.format(TIMES + 1 + number)})  # not a study review
 
         def code(number: int) -> None:
             task = wait_until(lambda: post(study + "tasks/next/")["task"], seconds=600)
