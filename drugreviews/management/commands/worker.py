@@ -17,8 +17,8 @@ class Command(DatabaseCommand):
         parser.add_argument("--job", type=int, help=SUPPRESS)  # how a worker starts a long job's process
 
     def handle(self, *, job: int | None, **options: Any) -> None:
+        os.nice(7)  # so that pages come first; a long job's process inherits this, and steps back again
         if job:
-            os.nice(10)
             running.run(job, give_way=False)
             return
 
