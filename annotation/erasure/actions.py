@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from annotation.erasure.purging import purge
 from annotation.errors import Conflict, Refusal
 from annotation.gold.settling import lock
+from annotation.imports.storing import hold_imports
 from annotation.models import Erasure, Member, Review, Role, Study
 from annotation.releases import revising
 from annotation.signals import reviews_erased
@@ -27,6 +28,7 @@ def erase(actor: Member, review_id: int) -> int:
     before = revising.checksums(study)
     revisions = revising.without(study, set(keys.values()))
     with transaction.atomic():
+        hold_imports(study)
         revising.hold(study)
         if revising.checksums(study) != before or len(lock(keys)) != len(keys):
             raise Conflict("The study changed meanwhile, and nothing was erased. Try again.")

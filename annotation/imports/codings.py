@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from annotation.batches.queueing import SHOWN
 from annotation.clauses import Clause
 from annotation.coding.blindness import expose
+from annotation.coding.claims import take_turn
 from annotation.coding.recording import record as record_codings
 from annotation.files.reviews import Record
 from annotation.gold.settling import lock, settle
@@ -49,6 +50,7 @@ class CodingsStore(Store):
         self.people = {each.name.casefold(): each for each in members if each.kind == Member.Kind.PERSON}
 
     def add(self) -> tuple[int, list[Planned]]:
+        take_turn(self.actor)  # codings change reviews that coders are being given
         wanted = {self.chunk[at].review_key for at in self.reviews}
         new = self.add_missing([review for review in self.reviews.values() if review.key in wanted])
         self.count("new reviews", len(new))

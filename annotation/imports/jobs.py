@@ -17,7 +17,7 @@ from annotation.imports.fitting import read_file
 from annotation.imports.options import Options
 from annotation.imports.planning import Planned, plan, plan_reviews
 from annotation.imports.reviews import ReviewsStore
-from annotation.imports.storing import MOST_PIECES, Store, take_turn
+from annotation.imports.storing import MOST_PIECES, Store, pieces_next
 from annotation.jobs import running
 from annotation.models import Import, Job, Role
 from annotation.models.imports import JOB, Portion, Upload
@@ -51,7 +51,7 @@ def step(job: Job) -> bool:
 
 def _store_some(job: Job, report: Import, store: type[Store]) -> None:
     until = time.monotonic() + STEP_SECONDS
-    while time.monotonic() < until and (portions := report.portions.order_by("pk")[: take_turn()]):
+    while time.monotonic() < until and (portions := report.portions.order_by("pk")[: pieces_next()]):
         ready = store(
             report,
             [row for each in portions for row in msgspec.json.decode(each.content, type=list[Planned])],

@@ -47,13 +47,13 @@ class Store(ABC):
     def store_all(cls, report: Import, planned: Iterable[Planned]) -> Import:
         """If this is interrupted, the same file again adds the rest."""
         rest = iter(planned)
-        while chunk := list(islice(rest, cls.PIECE * take_turn())):
+        while chunk := list(islice(rest, cls.PIECE * pieces_next())):
             cls(report, chunk).save()
         return cls.finish(report)
 
     @transaction.atomic
     def save(self) -> None:
-        Study.objects.select_for_update(no_key=True).get(pk=self.study.pk)  # two imports take turns here
+        hold_imports(self.study)
         erased = set(self.study.erasures.values_list("text_key", flat=True))
         for at, review in list(self.reviews.items()):
             if review.text_key in erased:
@@ -75,7 +75,8 @@ class Store(ABC):
 
     def batch(self, **details: Any) -> Batch:
         """The import's own, which is not saved until it has reviews."""
-        begun = self.study.batches.filter(pk=self.report.progress.get("batch"), closed_at=None).first()
+        batches = self.study.batches.select_for_update(no_key=True)  # a manager may be closing it
+        begun = batches.filter(pk=self.report.progress.get("batch"), closed_at=None).first()
         name, coders = self.report.file_name[:200], self.study.coders_per_review
         return begun or Batch(study=self.study, name=name, coders=coders, created_by=self.actor, **details)
 
@@ -93,7 +94,12 @@ class Store(ABC):
         return set(missing)
 
 
-def take_turn() -> int:
+def hold_imports(study: Study) -> None:
+    """Imports and erasures take turns on this row. The study's own would keep every coder waiting too."""
+    study.scheme_versions.select_for_update(no_key=True).filter(number=1).exists()
+
+
+def pieces_next() -> int:
     """How many pieces to store next. While people are coding, that is one, after a pause for their saves."""
     renewed = timezone.now() + CLAIM_LIFE  # each save renews the coder's claims
     if not Assignment.objects.filter(expires_at__range=(renewed - LATELY, renewed)).exists():

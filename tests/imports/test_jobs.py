@@ -81,7 +81,7 @@ def test_giving_way_to_coders_changes_nothing_in_the_result(manager, outsider, m
     busy = create_study(manager.user, Study(name="Busy"))
     add_review(busy)
     claim(busy)
-    assert storing.take_turn() == 1
+    assert storing.pieces_next() == 1
     assert outcome(import_file(manager, "file", [content.encode()], Options(), False)) == outcome(at_once)
 
 
