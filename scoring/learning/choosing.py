@@ -37,7 +37,7 @@ def choose(job: Job, study: Study) -> None:
     free = free_reviews(study, choice.take_back).order_by("key")  # a key is a hash
     review_ids = list(free.values_list("pk", flat=True)[: max(FEWEST_READ, READ_FOR_EACH * choice.size)])
     progress = progress_of(job)
-    worth: dict[int, float] = {}
+    worth: dict[int, tuple[float, float]] = {}
     for chunk in chunks(review_ids, storing.reviews_per_step(model)):
         progress(len(worth) / len(review_ids))
         reviews = _read(chunk, scheme.unit)
