@@ -69,6 +69,8 @@ def _answer(pipe: Connection, tag: Tag) -> NoReturn:
         # The parent's sockets, locks and pipes must end with the parent.
         os.closerange(3, pipe.fileno())
         os.closerange(pipe.fileno() + 1, max(map(int, os.listdir("/dev/fd"))) + 1)  # noqa: PTH208
+        # Celery's pool has a Python handler for it, which would never run during a hang in C code.
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
         while True:
             reviews: list[Any] = pipe.recv()  # fails once the parent is gone
             seconds = SPARE_SECONDS + sum(len(review.text) for review in reviews) / CHARACTERS_A_SECOND
