@@ -28,6 +28,11 @@ def answers(clause: Clause) -> dict[str, Any]:
     return {key: value for key, value in clause.items() if key not in RESERVED_KEYS}
 
 
+def labels_of(answer: str | list[str] | None) -> list[str]:
+    """An answer as a list of labels, whichever kind of question it answers. No answer has none."""
+    return answer if isinstance(answer, list) else [] if answer is None else [answer]
+
+
 def trim(text: str, start: int, end: int) -> Span:
     """The span without its outer whitespace; empty if that is all it holds."""
     piece = text[start:end].lstrip()
