@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotation.batches import sampling
 from annotation.batches.queueing import candidates, queue, set_unassisted, unbegun
 from annotation.batches.sharing import keep_overlap, share_out
-from annotation.coding.claims import take_turn
+from annotation.coding.turns import take_turn
 from annotation.errors import Refusal
 from annotation.models import Assignment, Batch, Member, Role, Stage, Study
 

@@ -14,8 +14,9 @@ from django.utils import timezone
 
 from annotation.batches.queueing import unbegun
 from annotation.chunks import chunks
-from annotation.coding.claims import RESERVATION_LIFE, release, take_turn
+from annotation.coding.claims import RESERVATION_LIFE, release
 from annotation.coding.routing import unseen_by
+from annotation.coding.turns import take_turn
 from annotation.errors import Refusal
 from annotation.gold.settling import lock, settle
 from annotation.models import Assignment, Batch, Exposure, Member, Review, Role, Study

@@ -12,6 +12,7 @@ from annotation.coding import claims
 from annotation.coding.checking import checked_clauses, checked_draft
 from annotation.coding.recording import record_locked
 from annotation.coding.shown import boundaries_locked, standing_clauses
+from annotation.coding.turns import share_turn
 from annotation.errors import Conflict, Refusal
 from annotation.gold.settling import lock, settle
 from annotation.models import Assignment, Coding, Member, Role, SchemeVersion
@@ -107,7 +108,7 @@ def skip(coder: Member, assignment_id: int, work: Skip) -> Assignment:
 def _own(coder: Member, assignment_id: int) -> Assignment:
     """The coder's assignment, with its review locked."""
     coder.require(Role.CODER)
-    claims.take_turn(coder)
+    share_turn(coder)
     assignment = Assignment.objects.filter(pk=assignment_id).first()
     if assignment is None or assignment.coder_id != coder.pk or assignment.state == State.RESERVED:
         raise Refusal("This review is not one of yours.")

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from itertools import islice
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation.chunks import chunks
 from annotation.coding import routing
+from annotation.coding.turns import take_turn
 from annotation.gold.settling import lock, settle
-from annotation.models import Assignment, Member, Role, Study
+from annotation.models import Assignment, Member, Role
 from annotation.training import rounds
 
 CLAIM_LIFE = timedelta(minutes=30)
@@ -21,34 +22,38 @@ MOST_CLAIMS = 2  # the review on screen, and the next
 State, Purpose = Assignment.State, Assignment.Purpose
 
 
+@transaction.atomic(savepoint=False)
 def claim(coder: Member) -> list[Assignment]:
     """The reviews that the coder holds, in order, topped up from the queue."""
     coder.require(Role.CODER)
-    with transaction.atomic(savepoint=False):
-        take_turn(coder)
-        now = timezone.now()
-        if routing.others_have_lapsed(coder, now):
-            lapsed = Assignment.objects.filter(coder__study=coder.study_id, expires_at__lt=now)
-            release(lapsed.exclude(coder=coder))
-        held, place = routing.held_by(coder)
-        if coder.in_training:
-            coder.refresh_from_db(fields=["trained"])  # they may have passed a moment ago
-        if coder.in_training and not held and (review_id := rounds.next_in_training(coder)):
-            # One at a time, since the feedback on each comes before the next.
-            _hold(coder, review_id, Purpose.TRAINING)
-            held.append(review_id)
-        if not coder.in_training:
-            held += islice(_take_work(coder, place, now), max(MOST_CLAIMS - len(held), 0))
-        mine = coder.assignments.filter(state=State.CLAIMED)
-        mine.update(expires_at=now + CLAIM_LIFE)
-        claims = {each.review_id: each for each in mine.select_related("review__suggestion", "review__batch")}
-        return [claims[review_id] for review_id in held if review_id in claims]
+    take_turn(coder)
+    now = timezone.now()
+    if routing.others_have_lapsed(coder, now):
+        lapsed = Assignment.objects.filter(coder__study=coder.study_id, expires_at__lt=now)
+        release(lapsed.exclude(coder=coder))
+    return _top_up(coder, now)
 
 
-def take_turn(member: Member) -> None:
-    """Routing in a study happens one transaction at a time. Call this before locking any review."""
-    if connection.features.has_select_for_update:  # otherwise a transaction already holds every row
-        Study.objects.select_for_update(no_key=True).filter(pk=member.study_id).exists()
+def claim_beside_others(coder: Member) -> list[Assignment]:
+    """The same, in the shared turn of a save. An empty list is not final: end the turn, then call `claim`."""
+    now = timezone.now()
+    return [] if routing.others_have_lapsed(coder, now) else _top_up(coder, now)
+
+
+def _top_up(coder: Member, now: datetime) -> list[Assignment]:
+    held, place = routing.held_by(coder)
+    if coder.in_training:
+        coder.refresh_from_db(fields=["trained"])  # they may have passed a moment ago
+    if coder.in_training and not held and (review_id := rounds.next_in_training(coder)):
+        # One at a time, since the feedback on each comes before the next.
+        _hold(coder, review_id, Purpose.TRAINING)
+        held.append(review_id)
+    if not coder.in_training:
+        held += islice(_take_work(coder, place, now), max(MOST_CLAIMS - len(held), 0))
+    mine = coder.assignments.filter(state=State.CLAIMED)
+    mine.update(expires_at=now + CLAIM_LIFE)
+    claims = {each.review_id: each for each in mine.select_related("review__suggestion", "review__batch")}
+    return [claims[review_id] for review_id in held if review_id in claims]
 
 
 @transaction.atomic
@@ -75,9 +80,9 @@ def _take_work(coder: Member, place: routing.Place, now: datetime) -> Iterator[i
     while free := routing.next_free(coder, place):
         review_id, place = free
         yield from _take_check(coder, review_id)
-        if routing.take_seat(review_id):
-            _hold(coder, review_id, Purpose.WORK)
-            yield review_id
+        routing.take_seat(review_id)
+        _hold(coder, review_id, Purpose.WORK)
+        yield review_id
 
 
 def _take_check(coder: Member, before_id: int) -> Iterator[int]:

@@ -37,9 +37,7 @@ NEXT_FREE = """
     )
     ORDER BY batch_id, "key" LIMIT 1
 """
-TAKE_SEAT = (
-    "UPDATE annotation_review SET open_seats = open_seats - 1 WHERE id = %(review)s AND open_seats > 0"
-)
+TAKE_SEAT = "UPDATE annotation_review SET open_seats = open_seats - 1 WHERE id = %(review)s"
 HELD = """
     SELECT review_id, purpose, batch_id, "key"
     FROM annotation_assignment held JOIN annotation_review review ON review.id = review_id
@@ -83,15 +81,17 @@ def held_by(coder: Member) -> tuple[list[int], Place]:
 
 
 def next_free(coder: Member, after: Place) -> tuple[int, Place] | None:
-    """The next review with a seat for this coder, going round to the front if there is none after."""
-    for review_id, batch_id, key in _rows(NEXT_FREE, coder, batch=after.batch_id, key=after.key):
+    """Locks the next review with a seat for this coder, going round to the front if there is none after."""
+    sql = _locking(NEXT_FREE, "review")
+    for review_id, batch_id, key in _rows(sql, coder, batch=after.batch_id, key=after.key):
         return review_id, Place(batch_id, key)
     return None if after == FRONT else next_free(coder, FRONT)
 
 
 def next_reserved(coder: Member, before: datetime) -> tuple[int, bool] | None:
-    """The first review that is kept for this coder, and whether it would lapse `before` then."""
-    rows = _rows(NEXT_RESERVED, coder, before=connection.ops.adapt_datetimefield_value(before))
+    """Locks the first review that is kept for this coder, and says whether it would lapse `before` then."""
+    sql = _locking(NEXT_RESERVED, "review, kept")
+    rows = _rows(sql, coder, before=connection.ops.adapt_datetimefield_value(before))
     return rows[0] if rows else None
 
 
@@ -99,11 +99,15 @@ def others_have_lapsed(coder: Member, now: datetime) -> bool:
     return bool(_rows(LAPSED, coder, now=connection.ops.adapt_datetimefield_value(now)))
 
 
-def take_seat(review_id: int) -> bool:
-    """False if the seat has just gone, as when late work arrives for it."""
+def take_seat(review_id: int) -> None:
+    """Of a review that `next_free` has locked."""
     with connection.cursor() as cursor:
         cursor.execute(TAKE_SEAT, {"review": review_id})
-        return cursor.rowcount > 0
+
+
+def _locking(sql: str, tables: str) -> str:
+    """Passes over rows that others hold, since two coders who each waited for the other's would deadlock."""
+    return f"{sql} FOR NO KEY UPDATE OF {tables} SKIP LOCKED" if connection.vendor == "postgresql" else sql
 
 
 def _rows(sql: str, coder: Member, **values: Any) -> list[Any]:

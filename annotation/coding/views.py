@@ -16,7 +16,7 @@ from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_POST
 
 from annotation.coding import actions
-from annotation.coding.claims import claim
+from annotation.coding.claims import claim, claim_beside_others
 from annotation.coding.shown import finished, scheme_json, task_json
 from annotation.coding.waiting import why_empty
 from annotation.errors import Forbidden, Refusal
@@ -31,7 +31,7 @@ PAGE_SIZE = 25
 
 @study_view(Role.CODER)
 def code(request: HttpRequest, member: Member) -> HttpResponse:
-    return _editor_page(request, member, _queue(member) | {"queue": True}, finished(member))
+    return _editor_page(request, member, _queue(member, claim(member)) | {"queue": True}, finished(member))
 
 
 @study_view(Role.CODER)
@@ -86,7 +86,8 @@ def codebook_examples(request: HttpRequest, member: Member) -> HttpResponse:
 @require_POST
 @study_view(Role.CODER)
 def next_reviews(request: HttpRequest, member: Member) -> HttpResponse:
-    return JsonResponse(_queue(member, _body(request, member, actions.Call).scheme))
+    call = _body(request, member, actions.Call)
+    return JsonResponse(_queue(member, claim(member), call.scheme))
 
 
 @require_POST
@@ -103,10 +104,12 @@ def save(
     with transaction.atomic():
         assignment = action(member, assignment_id, work)
         if kind is actions.Submission and assignment.purpose == Assignment.Purpose.TRAINING:
-            answer = {"then": reverse("training_feedback", args=[member.study_id, assignment.review_id])}
-        else:
-            answer = _queue(member, work.scheme) if "more" in request.GET else {}
-    return JsonResponse(answer)
+            feedback = reverse("training_feedback", args=[member.study_id, assignment.review_id])
+            return JsonResponse({"then": feedback})
+        if "more" not in request.GET:
+            return JsonResponse({})
+        held = claim_beside_others(member)
+    return JsonResponse(_queue(member, held or claim(member), work.scheme))
 
 
 def _body(request: HttpRequest, member: Member, kind: type[Body]) -> Body:
@@ -119,9 +122,9 @@ def _body(request: HttpRequest, member: Member, kind: type[Body]) -> Body:
     return body
 
 
-def _queue(member: Member, scheme_held: int | None = None) -> dict[str, Any]:
+def _queue(member: Member, held: list[Assignment], scheme_held: int | None = None) -> dict[str, Any]:
     version = member.study.scheme_version
-    tasks = [task_json(assignment, version.scheme) for assignment in claim(member)]
+    tasks = [task_json(assignment, version.scheme) for assignment in held]
     return {
         "tasks": tasks,
         "done": finished(member, [State.SUBMITTED]).count(),

@@ -5,8 +5,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.batches.sharing import people
 from annotation.chunks import chunks
-from annotation.coding.claims import take_turn
 from annotation.coding.routing import open_to
+from annotation.coding.turns import take_turn
 from annotation.gold.settling import lock, settle, work_on
 from annotation.gold.study_settings import Settings
 from annotation.models import Assignment, Coding, Member, Policy, Review, Role, Stage, Study

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from annotation.coding.turns import take_turn
 from annotation.errors import Refusal
 from annotation.gold import policies
 from annotation.gold.settling import lock, settle
@@ -36,6 +37,7 @@ def change_settings(actor: Member, settings: Settings, *, withdraw_gold: bool = 
     actor.require(Role.MANAGER)
     if not 1 <= settings.coders_per_review <= MOST_CODERS or settings.policy not in Policy:
         raise Refusal(f"A study needs 1 to {MOST_CODERS} coders for each review, and one of the policies.")
+    take_turn(actor)
     study = Study.objects.select_for_update(no_key=True).get(pk=actor.study_id)
     changes = {name: value for name, value in asdict(settings).items() if value != getattr(study, name)}
     coders_before = study.coders_per_review

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from annotation.batches.queueing import SHOWN
 from annotation.clauses import Clause
 from annotation.coding.blindness import expose
-from annotation.coding.claims import take_turn
 from annotation.coding.recording import record as record_codings
+from annotation.coding.turns import take_turn
 from annotation.files.reviews import Record
 from annotation.gold.settling import lock, settle
 from annotation.imports import reports

@@ -1,7 +1,7 @@
 from django.db import transaction
 
 from annotation.batches.queueing import set_unassisted
-from annotation.coding.claims import take_turn
+from annotation.coding.turns import take_turn
 from annotation.errors import Conflict, Refusal
 from annotation.gold.study_settings import settle_again
 from annotation.models import Assignment, Batch, Gold, Member, Role, SchemeVersion, Study

@@ -3,7 +3,8 @@
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from annotation.coding.claims import release, take_turn
+from annotation.coding.claims import release
+from annotation.coding.turns import take_turn
 from annotation.errors import Refusal
 from annotation.models import Assignment, Member, Role
 from annotation.training import rounds

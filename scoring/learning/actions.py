@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from django.db import transaction
 
-from annotation.coding.claims import take_turn
+from annotation.coding.turns import take_turn
 from annotation.errors import Refusal
 from annotation.jobs.running import enqueue
 from annotation.models import Job, Member, Role, Study

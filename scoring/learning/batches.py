@@ -10,7 +10,7 @@ from annotation.batches import sampling
 from annotation.batches.actions import close, whole_imports
 from annotation.batches.queueing import SHOWN, candidates, queue
 from annotation.batches.sharing import keep_overlap
-from annotation.coding.claims import take_turn
+from annotation.coding.turns import take_turn
 from annotation.errors import Refusal
 from annotation.jobs.running import enqueue
 from annotation.models import Batch, Job, Member, Review, Role, Split, Stage, Study

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from annotation.batches.queueing import SHOWN
 from annotation.clauses import Span
-from annotation.coding.claims import take_turn
+from annotation.coding.turns import take_turn
 from annotation.gold.settling import lock
 from annotation.models import Job, Review, Stage, Study, Suggestion
 from scoring import corpus
@@ -17,7 +17,7 @@ from scoring.language.prepare import suggest
 from scoring.learning import storing
 from scoring.learning.reading import rules_aspects
 from scoring.models.learning import Suggester, SuggestionSource
-from scoring.parsed import Parsed
+from scoring.parsed import Parsed, unlabelled
 from scoring.refining.versions import in_force
 
 STAGES = (Stage.CODING, Stage.POOL)  # what is queued comes first
@@ -54,8 +54,7 @@ def _suggestions(suggester: Suggester, reviews: Sequence[Parsed]) -> list[Sugges
     rules, question = in_force(study).scorer, study.scheme.answered_by("aspect")
     cuts = [_cut(suggester, review) for review in reviews]
     reviews = [
-        replace(review, clauses=[{"start": start, "end": end} for start, end in spans])
-        for review, (spans, _) in zip(reviews, cuts, strict=True)
+        replace(review, clauses=unlabelled(spans)) for review, (spans, _) in zip(reviews, cuts, strict=True)
     ]
     if suggester.aspects and question:
         scored = storing.scorer_of(suggester.aspects).score_all(reviews)

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from msgspec.structs import replace
 
+from annotation.coding.claims import claim
 from annotation.models import Assignment, Batch, Coding, Stage
 from annotation.presets import ASPECT, DEFAULT, POLARITY
 from tests.coding.driving import publish, saved
@@ -82,6 +83,14 @@ def test_work_that_arrives_after_its_claim_expired_is_kept(study, cleo, caller, 
         other.submit(other.tasks()[0], GOOD)
     assert caller.submit(task, OTHER).status_code == 200
     assert review.assignments.counted().count() == 3
+
+
+def test_a_submission_is_answered_with_a_seat_that_has_lapsed(manager, cleo, adjudicator, caller, task):
+    other = add_review(manager, "It did nothing.")
+    claim(cleo), claim(adjudicator)
+    other.assignments.update(expires_at=timezone.now() - timedelta(minutes=1))
+    [offered] = caller.submit(task, GOOD).json()["tasks"]
+    assert offered["review"]["text"] == other.text
 
 
 def test_a_draft_comes_back_renews_the_claim_and_is_not_a_coding(caller, task):

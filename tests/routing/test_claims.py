@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotation.batches.actions import close
 from annotation.coding.blindness import expose
-from annotation.coding.claims import claim, release
+from annotation.coding.claims import claim, claim_beside_others, release
 from annotation.coding.waiting import why_empty
 from annotation.members.actions import remove
 from annotation.models import Assignment, Policy, Stage
@@ -29,6 +29,12 @@ def at_once(action, coders):
 
     with ThreadPoolExecutor(len(coders)) as pool:
         return list(pool.map(run, coders))
+
+
+@transaction.atomic
+def save_and_claim(assignment):
+    submit(assignment)
+    return claim_beside_others(fresh(assignment.coder))
 
 
 def an_hour_passes():
@@ -53,18 +59,35 @@ def test_two_tabs_of_one_coder_hold_the_same_two_reviews(manager, cai):
 
 @pytest.mark.django_db(transaction=True)
 def test_coders_who_race_through_a_batch_give_each_review_exactly_two_codings(manager, study):
-    reviews = numbered(manager, 20)
+    reviews = numbered(manager, 40)
     coders = [add_member(study, f"coder{number}") for number in range(5)]
 
     def race(coder):
         held = claim(coder)
         while held:
-            with transaction.atomic():
-                submit(held[0])
-                held = claim(coder)
+            held = save_and_claim(held[0]) or claim(coder)
 
-    at_once(race, coders)
-    assert [review.codings.count() for review in reviews] == [2] * 20
+    at_once(race, [*coders, coders[0]])  # one has two tabs
+    assert [review.codings.count() for review in reviews] == [2] * 40
+    assert set(study.reviews.values_list("stage", "open_seats")) == {(Stage.GOLD, 0)}
+
+
+@pytest.mark.skipif(connection.vendor == "sqlite", reason="one transaction at a time")
+@pytest.mark.django_db(transaction=True)
+def test_a_save_in_progress_holds_up_no_other_coder(manager, study, cai, cleo):
+    numbered(manager, 6)
+    (first, _), (_, second) = claim(cai), claim(cleo)
+
+    def impatiently(_):
+        connection.cursor().execute("SET lock_timeout = '5s'")
+        return save_and_claim(second)
+
+    with transaction.atomic():
+        cais = save_and_claim(first)
+        [cleos] = at_once(impatiently, [cleo])
+    assert len(cais) == len(cleos) == 2
+    for review in study.reviews.all():
+        assert review.open_seats + review.assignments.count() == 2
 
 
 def test_when_one_coder_has_finished_the_second_is_still_offered_everything(manager, cai, cleo):
