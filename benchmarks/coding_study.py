@@ -3,6 +3,7 @@
 import json
 import random
 from pathlib import Path
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.test import Client
@@ -86,6 +87,16 @@ def cookies_of(coder: Member) -> dict[str, str]:
     client = Client()
     client.force_login(coder.user)
     return {name: cookie.value for name, cookie in client.cookies.items()}
+
+
+def seat_of(coder: Member) -> dict[str, Any]:
+    """What a simulated coder needs in order to work as this member."""
+    return {
+        "coder": coder.pk,
+        "scheme": coder.study.scheme_version.pk,
+        "path": reverse("code", args=[coder.study_id]),
+        "cookies": cookies_of(coder),
+    }
 
 
 def suggest(path: str) -> None:

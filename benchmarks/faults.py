@@ -1,13 +1,10 @@
 """Kills real processes at random moments while people code and jobs run, and checks that nothing is lost."""
 
 import os
-import subprocess
-import sys
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
 from random import Random
@@ -16,15 +13,14 @@ from typing import Any
 import psycopg
 
 from annotation.outages import DISK_FULL, NO_DATABASE
-from benchmarks.faults_coders import send_home, set_to_work
-from benchmarks.faults_setups import DRUGREVIEWS, Default, Shared, shell, wait_until
-from benchmarks.faults_startup import answers
+from benchmarks.coders import send_home, set_to_work
 from benchmarks.figures import Figure
+from benchmarks.setups import DRUGREVIEWS, Default, Shared, new, shell, wait_until
 
 # Each round starts an import and a rescoring, so that kills keep meeting work in hand.
 ROUNDS, KILLS_A_ROUND = 5, 5
 IMPORTED_A_ROUND, GOLD, TO_CODE = 4000, 1500, 5000
-UNFINISHED = "SELECT kind FROM annotation_job WHERE state IN ('queued', 'running')"
+STUDY = "benchmarks.faults_study"
 
 
 def run(data: Path | None) -> Iterator[Figure]:
@@ -36,39 +32,14 @@ def run(data: Path | None) -> Iterator[Figure]:
         yield from full_disk(kind)
 
 
-@contextmanager
-def new(kind: type[Default], disk: str = "") -> Iterator[Default]:
-    """With `disk`, its data is on a file system of that size."""
-    with tempfile.TemporaryDirectory() as scratch:
-        folder, log = Path(scratch, "data"), Path(scratch, "log")
-        folder.mkdir()
-        Path(scratch).chmod(0o755)  # PostgreSQL runs as another user
-        if disk:
-            subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={disk}", "faults", folder], check=True)
-        try:
-            with closing(kind(folder, log)) as setup:
-                setup.prepare()
-                yield setup
-        except Exception:
-            print(log.read_text()[-4000:], file=sys.stderr)
-            raise
-        finally:
-            if disk:
-                subprocess.run(["umount", "--lazy", folder], check=True)
-
-
-def settle(setup: Default) -> None:
-    wait_until(lambda: not setup.query(UNFINISHED))
-
-
 def start_with_gold(setup: Default) -> None:
-    setup.ask(f"import_gold({GOLD})")
+    setup.ask(STUDY, f"import_gold({GOLD})")
     setup.start()
-    settle(setup)
+    setup.settle()
 
 
 def start_round(setup: Default, number: int) -> None:
-    setup.ask(f"[import_reviews({IMPORTED_A_ROUND}, 'Drug {number}'), rescore()]")
+    setup.ask(STUDY, f"[import_reviews({IMPORTED_A_ROUND}, 'Drug {number}'), rescore()]")
 
 
 def undisturbed() -> dict[str, str]:
@@ -76,36 +47,35 @@ def undisturbed() -> dict[str, str]:
         start_with_gold(setup)
         for number in range(ROUNDS):
             start_round(setup, number)
-        settle(setup)
-        return setup.ask("results()")
+        setup.settle()
+        return setup.ask(STUDY, "results()")
 
 
 def kills(kind: type[Default], expected: dict[str, str]) -> Iterator[Figure]:
     chance, done, mid_job = Random(kind.name), Counter[str](), 0
     with new(kind) as setup:
-        seats = setup.ask(f"ready_to_code({TO_CODE})")
+        seats = setup.ask(STUDY, f"ready_to_code({TO_CODE})")
         start_with_gold(setup)
         coders, faults = set_to_work(setup.url, seats), setup.faults()
         order = cycle(chance.sample(list(faults), len(faults)))
         for number in range(ROUNDS):
             start_round(setup, number)
             for _ in range(KILLS_A_ROUND):
-                wait_until(
-                    lambda: progress(setup)[1], 6
-                )  # a worker that is still starting has nothing to lose
+                # A worker that is still starting has nothing to lose.
+                wait_until(lambda: progress(setup)[1], 6)
                 time.sleep(chance.uniform(0, 2))
                 mid_job += progress(setup)[0]
                 faults[name := next(order)](chance)
                 done[name] += 1
-        wait_until(lambda: answers(setup))
+        wait_until(setup.answers)
         acknowledged, complaints = send_home(coders)
-        settle(setup)
+        setup.settle()
         note = ", ".join(f"{name} {count}" for name, count in done.items()) + f"; {mid_job} with jobs in hand"
         yield Figure(f"{setup.name}: kills", done.total(), at_least=25, note=note)
         yield from nothing_lost(setup, f"{setup.name}:", acknowledged, complaints)
         stuck = setup.query("SELECT kind, error FROM annotation_job WHERE state <> 'done'")
         yield Figure(f"{setup.name}: jobs that did not finish", len(stuck), at_most=0, note=str(stuck or ""))
-        differing = [name for name, found in setup.ask("results()").items() if found != expected[name]]
+        differing = [name for name, found in setup.ask(STUDY, "results()").items() if found != expected[name]]
         note = ", ".join(differing) or f"of {len(expected)}"
         yield Figure(
             f"{setup.name}: results unlike an undisturbed run's", len(differing), at_most=0, note=note
@@ -125,7 +95,7 @@ def progress(setup: Default) -> tuple[bool, bool]:
 def nothing_lost(
     setup: Default, title: str, acknowledged: dict[str, Any], complaints: Counter[tuple[int, str]]
 ) -> Iterator[Figure]:
-    found = setup.ask("codings()")
+    found = setup.ask(STUDY, "codings()")
     stored = dict(found["stored"])
     lost = sum(stored.get(key) != clauses for key, clauses in acknowledged.items())
     note = f"{complaints.total():,} calls failed, and were sent again"
@@ -143,14 +113,14 @@ def nothing_lost(
 
 def poison() -> Iterator[Figure]:
     with new(Default) as setup:
-        seats = setup.ask("import_poison(20)")
+        seats = setup.ask(STUDY, "import_poison(20)")
         setup.launch("serve", [*DRUGREVIEWS, "serve", "--no-worker", f"--port={setup.port}"])
-        setup.launch("worker", shell("poisoned_worker()"))
-        settle(setup)
-        coders = set_to_work(setup.url, seats, pause=0.1)
+        setup.launch("worker", shell(STUDY, "poisoned_worker()"))
+        setup.settle()
+        coders = set_to_work(setup.url, seats, period=0.1)
         wait_until(lambda: not setup.query("SELECT 1 FROM annotation_review WHERE stage = 'coding'"), 60)
         send_home(coders)
-        outcome = setup.ask("poison_outcome()")
+        outcome = setup.ask(STUDY, "poison_outcome()")
     yield Figure("Reviews that crash or hang the parser, and were coded", outcome["coded"], at_least=2)
     yield Figure("Other reviews or jobs that failed with them", outcome["others"], at_most=0)
 
@@ -161,9 +131,9 @@ def full_disk(kind: type[Default]) -> Iterator[Figure]:
         yield Figure(f"{title} runs", 0, at_least=1, note="mounting a small disk needs root")
         return
     with new(kind, disk="200m") as setup:
-        seats = setup.ask(f"ready_to_code({TO_CODE})")
+        seats = setup.ask(STUDY, f"ready_to_code({TO_CODE})")
         setup.start()
-        coders = set_to_work(setup.url, seats, pause=0.05)
+        coders = set_to_work(setup.url, seats, period=0.05)
 
         def told() -> int:
             return sum(coder.complaints[503, DISK_FULL] for coder in coders)

@@ -7,13 +7,10 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import transaction
 from django.db.models import Count, Q
-from django.test import Client
-from django.urls import reverse
 
 from annotation import presets
 from annotation.batches.queueing import queue
@@ -22,6 +19,7 @@ from annotation.imports.options import Options
 from annotation.imports.starting import import_file
 from annotation.models import Batch, Coding, Job, Member, Review, Study, Suggestion
 from annotation.studies.actions import operator_of
+from benchmarks.coding_study import seat_of
 from scoring.disagreements.finding import rescore_study
 from scoring.models.parses import Parse
 
@@ -82,19 +80,8 @@ def ready_to_code(count: int) -> list[dict[str, Any]]:
 
 
 def _seats(study: Study) -> list[dict[str, Any]]:
-    seats = []
-    for number in range(CODERS):
-        user, client = User.objects.create_user(f"coder {number}"), Client()
-        client.force_login(user)
-        seats.append(
-            {
-                "coder": study.members.create(user=user, name=user.username).pk,
-                "scheme": study.scheme_version.pk,
-                "path": reverse("code", args=[study.pk]),
-                "session": client.cookies[settings.SESSION_COOKIE_NAME].value,
-            }
-        )
-    return seats
+    users = (User.objects.create_user(f"coder {number}") for number in range(CODERS))
+    return [seat_of(study.members.create(user=user, name=user.username)) for user in users]
 
 
 def codings() -> dict[str, Any]:

@@ -1,132 +1,101 @@
-"""Every page and API list at a usual and at the largest size, and fifty coders at work during an import."""
+"""Pages, API lists and commands at a usual size and at ten times that, and fifty coders during an import."""
 
-import json
-import random
-import subprocess
 import tempfile
 import time
-import uuid
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median, quantiles
-from typing import Any
 
-import requests
-
-from benchmarks.faults_setups import DRUGREVIEWS, Default, Shared, wait_until
-from benchmarks.faults_startup import answers, start_and_idle_memory
+from benchmarks.coders import Json, browser_of, send_home, set_to_work
 from benchmarks.figures import Figure
 from benchmarks.files import write_largest
+from benchmarks.setups import DRUGREVIEWS, Default, Shared, new, wait_until
+from benchmarks.startup import start_and_idle_memory
 
 USUAL, LARGEST = (21_500, 100_000), (215_000, 1_000_000)  # reviews and coded clauses
 LOADS = 20
-CODING_SECONDS, PAUSE_SECONDS = 40, 2
-COMMANDS = [["export", "Large"], ["export", "Large", "--what=codings"], ["evaluate", "Large"]]
-
-Json = dict[str, Any]
+CODING_SECONDS, PERIOD_SECONDS = 60, 2
+STUDY = "benchmarks.load_study"
+COMMANDS = [
+    "export Large --output gold.jsonl",
+    "export Large --what=codings --output codings.jsonl",
+    "agreement codings.jsonl",
+    "evaluate Large",
+]
 
 
 def run(data: Path | None) -> Iterator[Figure]:
     yield from start_and_idle_memory()
     usual_queries: dict[str, int] = {}
-    for kind, (reviews, clauses) in [(Default, USUAL), (Default, LARGEST), (Shared, LARGEST)]:
+    for reviews, clauses in (USUAL, LARGEST):
         with tempfile.TemporaryDirectory() as scratch:
-            Path(scratch).chmod(0o755)  # PostgreSQL runs as another user
-            setup = kind(Path(scratch), Path(scratch) / "log")
-            try:
-                setup.prepare()
-                ask(setup, f"fill({reviews}, {clauses}, {str(data or '')!r})")
-                yield from measure(setup, f"{setup.name}, {reviews:,}", usual_queries, data)
-            finally:
-                setup.close()
+            backup, more = Path(scratch, "backup.zip"), Path(scratch, "more.csv")
+            write_largest(more, data)
+            with new(Default) as setup:
+                title = f"{setup.name}, {reviews:,}"
+                setup.ask(STUDY, f"fill({reviews}, {clauses}, {str(data or '')!r})")
+                yield from _pages(setup, title, usual_queries)
+                yield from (_command(setup, title, each) for each in [*COMMANDS, f"backup {backup}"])
+                yield from coding_during_an_import(setup, title, more)
+            with new(Shared) as setup:
+                title = f"{setup.name}, {reviews:,}"
+                yield _command(setup, title, f"restore {backup}")
+                yield from _pages(setup, title, usual_queries)
+                yield from (_command(setup, title, each) for each in COMMANDS)
+                yield from coding_during_an_import(setup, title, more)
 
 
-def measure(setup: Default, title: str, usual_queries: dict[str, int], data: Path | None) -> Iterator[Figure]:
+def _pages(setup: Default, title: str, usual_queries: dict[str, int]) -> Iterator[Figure]:
     setup.start()
-    assert wait_until(lambda: answers(setup))
-    manager, *coders = ask(setup, "people()")
+    assert wait_until(setup.answers)
     for _ in range(2):  # a first visit may set a worker going, whose result links to more pages
-        ask(setup, "pages()")
-        assert wait_until(
-            lambda: not setup.query("SELECT 1 FROM annotation_job WHERE state IN ('queued', 'running')")
-        )
-    pages, grown = ask(setup, "pages()"), []
-    for name, (address, queries) in pages.items():
+        assert setup.settle()
+        setup.ask(STUDY, "pages()")
+    assert setup.settle()
+    manager, grown = setup.ask(STUDY, "manager()"), []
+    for name, (address, queries) in setup.ask(STUDY, "pages()").items():
         yield _page(f"{title}: {name}", setup.url + address, manager, queries)
-        grown += [name] * (queries > usual_queries.setdefault(name, queries))
-    yield Figure(
-        f"{title}: pages with more queries than at usual size", len(grown), at_most=0, note=" ".join(grown)
-    )
-    for command in COMMANDS:
-        start = time.perf_counter()
-        subprocess.run([*DRUGREVIEWS, *command], env=setup.environment, stdout=subprocess.DEVNULL, check=True)
-        yield Figure(f"{title}: `{' '.join(command)}`", time.perf_counter() - start, "s")
-    yield from coding_during_an_import(setup, title, coders, data)
-
-
-def ask(setup: Default, call: str) -> Any:
-    code = f"import json; from benchmarks.load_study import *; print(json.dumps({call}))"
-    return json.loads(setup.run([*DRUGREVIEWS, "shell", "--no-imports", "-c", code]))
-
-
-def _session(person: Json) -> requests.Session:
-    session = requests.Session()
-    session.trust_env = False
-    session.cookies.update(person["cookies"] | {"drugreviews_csrf": "a" * 32})
-    session.headers.update({"X-CSRFToken": "a" * 32, "Authorization": f"Bearer {person['token']}"})
-    return session
-
-
-def _slowest_twentieth(milliseconds: list[float]) -> float:
-    return quantiles(milliseconds, n=20, method="inclusive")[-1]
+        if queries > (usual := usual_queries.setdefault(f"{setup.name} {name}", queries)):
+            grown.append(f"{name} ({usual} to {queries})")
+    note = ", ".join(grown)
+    yield Figure(f"{title}: pages with more queries than at usual size", len(grown), at_most=0, note=note)
 
 
 def _page(name: str, address: str, person: Json, queries: int) -> Figure:
-    session, times = _session(person), []
+    browser, waits = browser_of(person), []
+    browser.headers["Authorization"] = f"Bearer {person['token']}"
     for _ in range(LOADS):
         start = time.perf_counter()
-        session.get(address).raise_for_status()
-        times.append(1000 * (time.perf_counter() - start))
-    note = f"median {median(times):.0f}; {queries} queries"
-    return Figure(name, _slowest_twentieth(times), "ms", at_most=200, note=note)
+        browser.get(address).raise_for_status()
+        waits.append(time.perf_counter() - start)
+    return _slowest_twentieth(name, waits, 200, f"{queries} queries")
 
 
-def coding_during_an_import(
-    setup: Default, title: str, coders: list[Json], data: Path | None
-) -> Iterator[Figure]:
-    write_largest(setup.folder / "more.csv", data)
-    before = setup.query("SELECT max(id) FROM annotation_review")
-    setup.launch("import", [*DRUGREVIEWS, "import_reviews", "Large", str(setup.folder / "more.csv")])
-    assert wait_until(lambda: setup.query("SELECT max(id) FROM annotation_review") != before)
-    with ThreadPoolExecutor(len(coders)) as pool:
-        calls = [call for each in pool.map(lambda coder: list(_work(setup, coder)), coders) for call in each]
-    times = [milliseconds for _, milliseconds in calls]
-    note = f"{len(calls):,} submissions; median {median(times):.0f}, slowest {max(times):.0f}"
-    yield Figure(
-        f"{title}: {len(coders)} coders during an import",
-        _slowest_twentieth(times),
-        "ms",
-        at_most=100,
-        note=note,
-    )
-    yield Figure(f"{title}: their errors", sum(not ok for ok, _ in calls), at_most=0)
+def _command(setup: Default, title: str, command: str) -> Figure:
+    start = time.perf_counter()
+    setup.run([*DRUGREVIEWS, *command.split()])
+    name = command.partition(" /")[0].partition(" --output")[0]
+    return Figure(f"{title}: `{name}`", time.perf_counter() - start, "s")
 
 
-def _work(setup: Default, coder: Json) -> Iterator[tuple[bool, float]]:
-    """Submits as the editor does, every two seconds for as long as the import runs."""
-    session, address = _session(coder), setup.url + coder["path"]
-    session.headers["Accept"] = "application/json"
-    call, importer = {"coder": coder["id"], "scheme": coder["scheme"]}, setup.started["import"][0]
-    time.sleep(random.Random(coder["id"]).uniform(0, PAUSE_SECONDS))
-    response = session.post(f"{address}next/", json=call)
-    for _ in range(CODING_SECONDS // PAUSE_SECONDS):
-        time.sleep(max(PAUSE_SECONDS - response.elapsed.total_seconds(), 0))
-        if not response.ok or importer.poll() is not None:
-            return
-        task = response.json()["tasks"][0]
-        clauses = [{"aspect": "overall", **clause, "polarity": "neutral"} for clause in task["clauses"]]
-        work = {"clauses": clauses, "revision": 0, "seconds": 2, "submission": uuid.uuid4().hex}
-        start = time.perf_counter()
-        response = session.post(f"{address}{task['id']}/submit/?more", json=call | work)
-        yield response.ok, 1000 * (time.perf_counter() - start)
+def coding_during_an_import(setup: Default, title: str, reviews: Path) -> Iterator[Figure]:
+    def newest() -> int:
+        return setup.query("SELECT max(id) FROM annotation_review")[0][0]
+
+    seats, before = setup.ask(STUDY, "coders()"), newest()
+    setup.launch("import", [*DRUGREVIEWS, "import_reviews", "Large", str(reviews)])
+    assert wait_until(lambda: newest() > before)
+    coders, before = set_to_work(setup.url, seats, PERIOD_SECONDS), newest()
+    time.sleep(CODING_SECONDS)
+    assert setup.started["import"][0].poll() is None, "the import ended before the coding did"
+    _, complaints = send_home(coders)
+    waits = [wait for coder in coders for wait in coder.waits]
+    note = f"{len(waits):,} submissions; {newest() - before:,} reviews imported meanwhile"
+    yield _slowest_twentieth(f"{title}: {len(coders)} coders during an import", waits, 100, note)
+    yield Figure(f"{title}: their errors", complaints.total(), at_most=0, note=str(dict(complaints) or ""))
+
+
+def _slowest_twentieth(name: str, seconds: list[float], target: int, note: str) -> Figure:
+    percentile = quantiles(seconds, n=20, method="inclusive")[-1]
+    note = f"median {1000 * median(seconds):.0f}, slowest {1000 * max(seconds):.0f}; {note}"
+    return Figure(name, 1000 * percentile, "ms", at_most=target, note=note)

@@ -20,9 +20,9 @@ from annotation.coding.recording import record
 from annotation.files.codings import read_codings
 from annotation.files.reviews import Record
 from annotation.gold.settling import lock, settle
-from annotation.models import Batch, Coding, Gold, Member, Review, Stage, Study, Suggestion
+from annotation.models import Batch, Coding, Gold, Member, Review, Role, Stage, Study, Suggestion
 from annotation.studies.actions import create_study
-from benchmarks.coding_study import cookies_of
+from benchmarks.coding_study import seat_of
 from drugreviews.api import tokens
 from drugreviews.demo import corpus
 from scoring.models.parses import Parse
@@ -37,6 +37,7 @@ FURTHER = {
     "reviews, searched in vain": ("reviews", "q=zebrafish"),
     "reviews, by stage": ("reviews", "stage=disputed"),
     "disagreements, last page": ("disagreements", "page=1000000"),
+    "disagreements, of one drug": ("disagreements", "drug=levonorgestrel"),
     "audit log, last page": ("audit_log", "page=1000000"),
 }
 
@@ -124,19 +125,13 @@ def _code(
     return sum(len(coding.clauses) for coding in codings)
 
 
-def people() -> list[dict[str, Any]]:
-    """The manager, then the coders."""
-    return [
-        {
-            "id": each.pk,
-            "scheme": each.study.scheme_version.pk,
-            "path": reverse("code", args=[each.study_id]),
-            "cookies": cookies_of(each),
-            "token": tokens.issue(each.user, "Benchmark"),
-        }
-        for each in Member.objects.filter(study__name="Large").order_by("pk")
-        if each.user
-    ]
+def manager() -> dict[str, Any]:
+    user = User.objects.get(username="manager")
+    return seat_of(user.memberships.get()) | {"token": tokens.issue(user, "Benchmark")}
+
+
+def coders() -> list[dict[str, Any]]:
+    return list(map(seat_of, Member.objects.filter(role=Role.CODER).order_by("pk")))
 
 
 def pages() -> dict[str, tuple[str, int]]:

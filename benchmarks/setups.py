@@ -6,9 +6,10 @@ import socket
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -16,9 +17,10 @@ from typing import Any
 import msgspec
 import psutil
 import psycopg
+import requests
 
 DRUGREVIEWS = [sys.executable, "-m", "drugreviews"]
-PATIENCE_SECONDS = 900
+PATIENCE_SECONDS = 1800
 Fault = Callable[[Random], None]
 
 
@@ -40,9 +42,9 @@ def alive(process: psutil.Process) -> bool:
     return False
 
 
-def shell(call: str) -> list[str]:
-    """A command that prints, as JSON, the result of a call to `faults_study`."""
-    code = f"import json; from benchmarks.faults_study import *; print(json.dumps({call}))"
+def shell(module: str, call: str) -> list[str]:
+    """A command that prints, as JSON, the result of a call to one of the module's functions."""
+    code = f"import json; from {module} import *; print(json.dumps({call}))"
     return [*DRUGREVIEWS, "shell", "--no-imports", "-c", code]
 
 
@@ -58,6 +60,7 @@ class Default:
             "DRUGREVIEWS_HOME": str(folder / "home"),
             "DATABASE_URL": "",
             "CELERY_BROKER_URL": "",
+            "DRUGREVIEWS_SECRET_KEY": "made up for this benchmark",
             "PYTHONPATH": str(Path(__file__).parents[1]),
         }
         self.started: dict[str, tuple[psutil.Popen, list[str], dict[str, str]]] = {}
@@ -115,12 +118,23 @@ class Default:
             process.kill()
 
     def run(self, command: list[str]) -> str:
-        result = subprocess.run(command, env=self.environment, capture_output=True, text=True)
+        result = subprocess.run(
+            command, env=self.environment, cwd=self.folder, capture_output=True, text=True
+        )
         assert not result.returncode, result.stderr
         return result.stdout
 
-    def ask(self, call: str) -> Any:
-        return msgspec.json.decode(self.run(shell(call)))
+    def ask(self, module: str, call: str) -> Any:
+        return msgspec.json.decode(self.run(shell(module, call)))
+
+    def answers(self) -> bool:
+        with suppress(requests.RequestException):
+            return requests.get(f"{self.url}/healthz", timeout=30).ok
+        return False
+
+    def settle(self) -> bool:
+        unfinished = "SELECT 1 FROM annotation_job WHERE state IN ('queued', 'running')"
+        return wait_until(lambda: not self.query(unfinished))
 
     def query(self, sql: str) -> list[Any]:
         with closing(sqlite3.connect(self.folder / "home" / "db.sqlite3", timeout=60)) as database:
@@ -151,7 +165,6 @@ class Shared(Default):
         self.environment |= {
             "DATABASE_URL": f"postgres://postgres@127.0.0.1:{database_port}/postgres",
             "CELERY_BROKER_URL": f"redis://127.0.0.1:{self.broker_port}/0",
-            "DRUGREVIEWS_SECRET_KEY": "made up for this benchmark",
         }
         super().prepare()
 
@@ -168,17 +181,8 @@ class Shared(Default):
         self.postgres("pg_ctl", "start")
 
     def start(self) -> None:
-        redis = [
-            "--bind",
-            "127.0.0.1",
-            "--port",
-            str(self.broker_port),
-            "--save",
-            "",
-            "--dir",
-            str(self.folder),
-        ]
-        self.launch("broker", ["redis-server", *redis])
+        where = ["--bind", "127.0.0.1", "--port", str(self.broker_port), "--dir", str(self.folder)]
+        self.launch("broker", ["redis-server", *where, "--save", ""])
         self.launch("serve", [*DRUGREVIEWS, "serve", "--no-worker", f"--port={self.port}"])
         self.launch("worker", [*DRUGREVIEWS, "worker"], DRUGREVIEWS_HOME=str(self.folder / "elsewhere"))
 
@@ -202,3 +206,24 @@ class Shared(Default):
         with psycopg.connect(self.environment["DATABASE_URL"]) as database:
             database.execute("CREATE EXTENSION IF NOT EXISTS amcheck")
         return not self.query("SELECT 1 FROM pg_class, verify_heapam(oid) WHERE relkind = 'r'")
+
+
+@contextmanager
+def new(kind: type[Default], disk: str = "") -> Iterator[Default]:
+    """With `disk`, its data is on a file system of that size."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, log = Path(scratch, "data"), Path(scratch, "log")
+        folder.mkdir()
+        Path(scratch).chmod(0o755)  # PostgreSQL runs as another user
+        if disk:
+            subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={disk}", "faults", folder], check=True)
+        try:
+            with closing(kind(folder, log)) as setup:
+                setup.prepare()
+                yield setup
+        except Exception:
+            print(log.read_text()[-4000:], file=sys.stderr)
+            raise
+        finally:
+            if disk:
+                subprocess.run(["umount", "--lazy", folder], check=True)

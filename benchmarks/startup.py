@@ -4,13 +4,11 @@ import statistics
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
-import requests
-
-from benchmarks.faults_setups import Default, wait_until
 from benchmarks.figures import Figure
+from benchmarks.setups import Default, wait_until
 from scoring.language.concepts import ensure_index
 from scoring.language.parser import ensure_model
 
@@ -36,16 +34,10 @@ def _start() -> tuple[float, float, float]:
     ):
         began = time.monotonic()
         setup.start()
-        assert wait_until(lambda: answers(setup), 120), setup.log.read_text()
+        assert wait_until(setup.answers, 120), setup.log.read_text()
         seconds = time.monotonic() - began
         assert wait_until(lambda: setup.query("SELECT 1 FROM annotation_worker"), 120)
         time.sleep(SETTLING_SECONDS)
         serve = setup.started["serve"][0]
         memory = [each.memory_full_info() for each in [serve, *serve.children(recursive=True)]]
         return seconds, sum(each.pss for each in memory) / 1e6, sum(each.rss for each in memory) / 1e6
-
-
-def answers(setup: Default) -> bool:
-    with suppress(requests.RequestException):
-        return requests.get(f"{setup.url}/healthz", timeout=30).ok
-    return False
