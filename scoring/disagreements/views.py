@@ -18,7 +18,7 @@ from scoring.disagreements import actions, listing, wording
 from scoring.disagreements.causes import MEANINGS
 from scoring.disagreements.listing import find, grouped, shown, tally
 from scoring.drawing import drawing, signed
-from scoring.evaluation.basis import awaiting
+from scoring.evaluation.basis import awaiting, model_chosen
 from scoring.evaluation.lineup import suggested
 from scoring.evaluation.waiting import waiting_for
 from scoring.models.disagreements import Cause, Disagreement
@@ -48,6 +48,7 @@ def _frame(request: HttpRequest, study: Study, view: str) -> tuple[QuerySet[Disa
         **waiting_for(study, "score", totals["waiting"]),
         "has_gold": study.comparisons.filter(review__gold__isnull=False).exists(),
         "awaiting": awaiting(study, Split.DEVELOPMENT),
+        "model_chosen": model_chosen(study, Split.DEVELOPMENT),
         "version": in_force(study),
         "kinds": kinds,
         "kind": kind,

@@ -28,6 +28,12 @@ def awaiting(study: Study, split: str) -> int:
     return study.reviews.filter(stage=Stage.DISPUTED, split=split).count()
 
 
+def model_chosen(study: Study, split: str) -> int:
+    """How many gold reviews `fair_gold` leaves out. It goes by batch, since most studies have no such one."""
+    batches = list(study.batches.filter(method=Batch.Method.MODEL))
+    return Review.objects.filter(batch__in=batches, stage=Stage.GOLD, split=split).count()
+
+
 def describe(study: Study, split: str) -> dict[str, Any]:
     from annotation.stats.resampling import RESAMPLES, SEED  # NumPy is too slow to load for every command
 
@@ -35,7 +41,7 @@ def describe(study: Study, split: str) -> dict[str, Any]:
     return {
         "reviews": fair.count(),
         "awaiting_adjudication": awaiting(study, split),
-        "model_chosen": all_gold(study, split).filter(batch__method=Batch.Method.MODEL).count(),
+        "model_chosen": model_chosen(study, split),
         "after_scorer": fair.filter(questioned=True, gold__clauses__0__meta__has_key="after_scorer").count(),
         "scheme_version": study.scheme_version.number,
         "resamples": RESAMPLES,

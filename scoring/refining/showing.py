@@ -11,6 +11,7 @@ from annotation.models import Member, Split
 from annotation.scheme import Label, Question
 from scoring.corpus import parsed
 from scoring.drawing import FAILED
+from scoring.evaluation.basis import model_chosen
 from scoring.refining.previews import Change, Effect, compare
 from scoring.refining.shelves import Shelves
 from scoring.rules.recipes import Recipe
@@ -67,6 +68,7 @@ def what_if(
     return {
         "sections": [section(*each) for each in changed],
         "clauses": max((effect.clauses for _, effect in effects), default=0),
+        "model_chosen": model_chosen(member.study, Split.DEVELOPMENT) if changed else 0,
         "page": page,
         "more": size and any(len(each) > part.stop for each in lists),
     }

@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from annotation.jobs.running import run_pending
+from annotation.models import Batch
 from scoring.refining import showing, versions
 from scoring.refining.wording import handle
 from scoring.rules.edits import NeutralBand, Switch, Term
@@ -30,6 +31,21 @@ def test_a_preview_shows_development_clauses_and_records_who_saw_them(gold, post
     assert set(manager.exposures.values_list("text_key", flat=True)) == {each.text_key for each in gold[:3]}
     assert study.reviews.filter(questioned=True).count() == 3
     assert not drafted(study)
+
+
+def test_running_figures_say_when_they_count_reviews_that_a_model_chose(
+    gold, post, manager, study, client_of
+):
+    def pages():
+        listed = client_of(manager).get(reverse("disagreements", args=[study.pk]))
+        return [each.text for each in (post("draft_effect"), post("draft_status"), listed)]
+
+    versions.add_to_draft(manager, [BAD])
+    assert not any("model chose" in text or "model-chosen" in text for text in pages())
+    study.batches.update(method=Batch.Method.MODEL)
+    effect, status, listed = pages()
+    assert all("includes 3 reviews that a model chose" in text for text in (effect, listed))
+    assert "with model-chosen reviews" in status
 
 
 def test_the_editor_opens_on_what_gold_suggests_and_says_when_nothing_has_the_words(gold, post):
