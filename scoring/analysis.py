@@ -18,7 +18,7 @@ from annotation.files.reviews import Record
 from scoring.language.prepare import BATCH, Failed, Prepared, prepare, warm_up
 from scoring.language.tree import Tree
 from scoring.learners.model import Model
-from scoring.parsed import Parsed
+from scoring.parsed import Parsed, unlabelled
 from scoring.scorers import DEFAULT, Score, Scorer, get_scorer, tagger_of
 
 
@@ -84,7 +84,7 @@ class Analysis:
             Parsed(
                 number,
                 prepared.tree,
-                [{"start": start, "end": end} for start, end in self._kept(review) or prepared.clauses],
+                unlabelled(self._kept(review) or prepared.clauses),
                 review.drug,
                 review.condition,
                 sections=review.sections,

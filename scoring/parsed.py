@@ -1,5 +1,6 @@
 """What scorers are measured on, learn from and mine, whether it comes from a study or from a file."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
@@ -21,3 +22,7 @@ class Parsed(msgspec.Struct, frozen=True):
     @property
     def spans(self) -> list[Span]:
         return list(map(span, self.clauses))
+
+
+def unlabelled(spans: Iterable[Span]) -> list[Clause]:
+    return [{"start": start, "end": end} for start, end in spans]

@@ -9,11 +9,12 @@ from annotation.clauses import Clause, Span, span
 from annotation.errors import Refusal
 from annotation.models import Gold, Review, Split, Study
 from annotation.scheme import Scheme
+from scoring.corpus import parse_some
 from scoring.evaluation.entrants import as_coding, enter, store_answers
 from scoring.learners.catalogue import LEARNERS
 from scoring.learning import answering
 from scoring.models.evaluation import Answer, Entrant
-from scoring.preparation import REVIEWS_PER_STEP, prepare_reviews
+from scoring.parsed import unlabelled
 from scoring.refining.versions import version
 
 if TYPE_CHECKING:
@@ -64,16 +65,19 @@ def chosen(study: Study, split: str, names: Sequence[str] = ()) -> list[str]:
 
 def entrant_for(study: Study, name: str) -> Entrant | None:
     """None if it has been withdrawn, or is being replaced."""
-    aspect = [question.name for question in [study.scheme.answered_by("aspect")] if question]
+    polarity, aspect = (
+        [question.name] if question else []
+        for question in map(study.scheme.answered_by, ("polarity", "aspect"))
+    )
     if name == SUGGESTIONS:
         about = "The clauses and aspects that were suggested for coders"
-        return enter(study, name, kind=Kind.SUGGESTED, questions=aspect, version="", about=about)
+        questions = aspect if study.scheme.unit == "clause" else []  # sentences are offered with no aspect
+        return enter(study, name, kind=Kind.SUGGESTED, questions=questions, version="", about=about)
     if name not in SHIPPED and not VERSION.fullmatch(name):
         return study.entrants.filter(name=name, ready=True).first()
 
     from scoring.scorers import SCORERS, tagger_of  # slow to load, and only workers need them
 
-    polarity = [question.name for question in [study.scheme.answered_by("polarity")] if question]
     number, scorer, tags = None if name in SHIPPED else int(name[1:]), _scorer(study, name), name != "vader"
     return enter(
         study,
@@ -101,10 +105,7 @@ def answer_some(entrant: Entrant, gold_ids: Sequence[int]) -> bool:
     done = set(entrant.answers.values_list("gold", flat=True))
     for chunk in chunks((pk for pk in gold_ids if pk not in done), ANSWERED_PER_STEP):
         golds = Gold.objects.filter(pk__in=chunk)
-        if unparsed := list(
-            Review.objects.filter(pk__in=golds.values("review"), parse=None)[:REVIEWS_PER_STEP]
-        ):
-            prepare_reviews(unparsed)  # gold that was imported can be ahead of the parser
+        if parse_some(Review.objects.filter(pk__in=golds.values("review"))):
             return True
         related = "review__suggestion" if entrant.kind == Kind.SUGGESTED else "review__parse"
         if rows := list(golds.select_related(related)):  # or else they have been erased
@@ -139,7 +140,7 @@ def _tagged_alike(entrant: Entrant, golds: Sequence[Gold]) -> dict[int | None, l
 def suggested(scheme: Scheme, clauses: list[Clause], sentences: list[Span]) -> list[Clause]:
     """What assisted coders start from, whether or not this review's coders were."""
     if scheme.unit == "sentence":
-        return [{"start": start, "end": end} for start, end in sentences]
+        return unlabelled(sentences)
     question = scheme.answered_by("aspect")
     return [
         {"start": clause["start"], "end": clause["end"]}
@@ -156,7 +157,7 @@ def _scored(
 
     review, spans = gold.review, list(map(span, gold.clauses))
     if (tree := review.parse.tree()) is None:
-        return [{"start": start, "end": end} for start, end in spans]
+        return unlabelled(spans)
     coding = as_coding(scheme, spans, scorer.score(tree, spans, drug=review.drug, condition=review.condition))
     if not aspect:
         return coding

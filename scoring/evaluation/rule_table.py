@@ -6,14 +6,12 @@ from math import ceil
 from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from annotation.errors import Refusal
 from annotation.jobs.running import enqueue
 from annotation.models import Gold, Job, Member, Review, Role, Split
-from scoring import preparation
-from scoring.corpus import parsed
+from scoring import corpus
 from scoring.evaluation import basis
 from scoring.models.evaluation import RuleTable
 from scoring.parsed import Parsed
@@ -59,12 +57,9 @@ def work_on(job: Job) -> bool:
     turns = _turns(scorer)
     share, turn = divmod(table.position, len(turns))
     golds = Gold.objects.filter(pk__in=table.gold_ids[share * REVIEWS_PER_STEP :][:REVIEWS_PER_STEP])
-    # Imported gold can be ahead of the parser, and every turn must count the same clauses.
-    unparsed = Review.objects.filter(pk__in=golds.values("review"), parse=None)
-    if waiting := list(unparsed[: preparation.REVIEWS_PER_STEP]):
-        preparation.prepare_reviews(waiting)
-        return True
-    reviews = _parsed(golds)
+    if corpus.parse_some(Review.objects.filter(pk__in=golds.values("review"))):
+        return True  # every turn must count the same clauses
+    reviews = corpus.as_decided(golds)
     counts = {name: Counter(each) for name, each in table.counts.items()}
     for rule in turns[turn]:
         for name, count in _count(scorer, rule, reviews, question.name):
@@ -74,13 +69,6 @@ def work_on(job: Job) -> bool:
     )
     job.done, job.total = table.position + 1, table.steps
     return job.done < job.total
-
-
-def _parsed(golds: QuerySet[Gold]) -> list[Parsed]:
-    """In the gold that the table began with, even if a review has been decided again since."""
-    clauses = dict(golds.values_list("review", "clauses"))
-    reviews = parsed(Review.objects.filter(pk__in=clauses), "suggestion__clauses")
-    return [replace(review, clauses=clauses[review.id]) for review in reviews]
 
 
 def _count(

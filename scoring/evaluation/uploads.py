@@ -87,9 +87,8 @@ class _Checker:
         # A model may answer only some questions, as if they had been added after it ran.
         optional = tuple(msgspec.structs.replace(question, late=True) for question in study.scheme.questions)
         self.speller = Speller(msgspec.structs.replace(study.scheme, questions=optional))
-        self.first: dict[
-            int, tuple[str, int]
-        ] = {}  # each review's place in the file, and a hash of its clauses
+        # Each review's place in the file, and a hash of its clauses.
+        self.first: dict[int, tuple[str, int]] = {}
         self.questions: set[str] = set()
         self.skipped: dict[str, list[str]] = defaultdict(list)
         self.digest = sha256()

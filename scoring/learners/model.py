@@ -18,7 +18,7 @@ from scoring.language.tree import Tree
 from scoring.learners import catalogue
 from scoring.learners.method import Fit, Method, Predictor, Progress, portion, quietly
 from scoring.learners.task import Table, Task
-from scoring.parsed import Parsed
+from scoring.parsed import Parsed, unlabelled
 from scoring.rules.score import Score
 
 CARD = "card.json"
@@ -49,8 +49,7 @@ class Model:
     def score(
         self, tree: Tree, spans: Iterable[Span], *, drug: str = "", condition: str = "", explain: bool = False
     ) -> list[Score]:
-        clauses = [{"start": start, "end": end} for start, end in spans]
-        return self.score_all([Parsed(0, tree, clauses, drug, condition)])[0]
+        return self.score_all([Parsed(0, tree, unlabelled(spans), drug, condition)])[0]
 
     def score_all(self, reviews: Sequence[Parsed]) -> list[list[Score]]:
         """Quicker than one review at a time, and it sees their sections."""

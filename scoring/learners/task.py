@@ -1,13 +1,12 @@
 """What a model is asked: questions whose labels are the columns of a table, with a row for each clause."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.clauses import Clause, answers
+from annotation.clauses import Clause, answers, labels_of
 from annotation.errors import Refusal
 from annotation.scheme import Question
 from scoring.parsed import Parsed
@@ -38,7 +37,7 @@ class Asked(msgspec.Struct, frozen=True):
         question, labels = self.derived_from
         if clause.get(question) is None:
             return None
-        return [] if set(labels).isdisjoint(chosen(clause[question])) else list(self.labels)
+        return [] if set(labels).isdisjoint(labels_of(clause[question])) else list(self.labels)
 
     def answer(self, chances: Table, thresholds: Table) -> Answer:
         if not self.several:
@@ -88,7 +87,7 @@ class Task(msgspec.Struct, frozen=True):
         """1 for a clause's labels and 0 for the others, or NaN where it does not answer the question."""
         rows = [
             [
-                np.nan if (answer := asked.gold(clause)) is None else label in chosen(answer)
+                np.nan if (answer := asked.gold(clause)) is None else label in labels_of(answer)
                 for asked in self.questions
                 for label in asked.labels
             ]
@@ -108,17 +107,15 @@ class Task(msgspec.Struct, frozen=True):
 
 
 def polarity_question(questions: Sequence[Question] | None) -> str:
-    return next((each.name for each in questions or () if each.machine == "polarity"), "polarity")
-
-
-def chosen(answer: Any) -> list[str]:
-    """An answer's labels, whether its question takes one or several."""
-    return answer if isinstance(answer, list) else [] if answer is None else [answer]
+    """A scheme says which, if any, takes the machine's polarity. A file has only the name to go by."""
+    if not questions:
+        return "polarity"
+    return next((each.name for each in questions if each.machine == "polarity"), "")
 
 
 def _lack(name: str, reviews: Sequence[Parsed]) -> str:
     given = [[each[name] for each in review.clauses if each.get(name) is not None] for review in reviews]
-    answered = [frozenset(chosen(answer)) for review in given for answer in review]
+    answered = [frozenset(labels_of(answer)) for review in given for answer in review]
     sources = len({review.id for review, answers in zip(reviews, given, strict=True) if answers})
     if len(answered) < FEWEST_CLAUSES or sources < FEWEST_REVIEWS:
         return (
@@ -133,7 +130,7 @@ def _lack(name: str, reviews: Sequence[Parsed]) -> str:
 
 
 def _asked(name: str, clauses: Sequence[Clause], question: Question | None) -> Asked:
-    used = {label for clause in clauses for label in chosen(clause.get(name))}
+    used = {label for clause in clauses for label in labels_of(clause.get(name))}
     if question is None:
         several = any(isinstance(clause.get(name), list) for clause in clauses)
         return Asked(name, tuple(sorted(used)), several)

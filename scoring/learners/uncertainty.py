@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from annotation.clauses import Clause
-from scoring.learners.task import chosen
+from annotation.clauses import Clause, labels_of
 from scoring.rules.score import Score
 
 
@@ -30,7 +29,7 @@ def disputes(clause: Clause, score: Score) -> dict[str, float]:
     return {
         question: _chance_of(answer, (score.chances or {})[question])
         for question, answer in (score.labels or {}).items()
-        if clause.get(question) is not None and set(chosen(clause[question])) != set(chosen(answer))
+        if clause.get(question) is not None and set(labels_of(clause[question])) != set(labels_of(answer))
     }
 
 

@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from msgspec.structs import replace
-
 from annotation.chunks import chunks
 from annotation.clauses import span
 from annotation.models import Gold, Review
+from scoring import corpus
 from scoring.evaluation.entrants import as_coding, store_answers
 from scoring.learning import storing
-from scoring.learning.gold import parse_the_rest
 from scoring.models.evaluation import Entrant
 from scoring.models.learning import TrainedModel
+from scoring.parsed import unlabelled
 
 
 def answer_some(entrant: Entrant, gold_ids: Sequence[int]) -> bool:
@@ -37,19 +36,10 @@ def answer_some(entrant: Entrant, gold_ids: Sequence[int]) -> bool:
 
 
 def _answer(entrant: Entrant, model: TrainedModel, golds: Sequence[Gold]) -> None:
-    from scoring import corpus  # only workers need the language engine
-
-    scheme, by_review = entrant.study.scheme, {gold.review_id: gold for gold in golds}
-    parse_the_rest(reviews := Review.objects.filter(pk__in=by_review))
-    read = [
-        replace(review, clauses=by_review[review.id].clauses)
-        for review in corpus.parsed(reviews, "suggestion__clauses")
-    ]
+    corpus.parse_all(Review.objects.filter(pk__in=[gold.review_id for gold in golds]))
     # A review that could not be parsed is left without answers, which counts as wrong.
-    codings = {
-        pk: [{"start": start, "end": end} for start, end in map(span, gold.clauses)]
-        for pk, gold in by_review.items()
-    }
+    codings = {gold.review_id: unlabelled(map(span, gold.clauses)) for gold in golds}
+    read = corpus.as_decided(golds)
     for review, scores in zip(read, storing.scorer_of(model).score_all(read), strict=True):
-        codings[review.id] = as_coding(scheme, review.spans, scores)
-    store_answers(entrant, codings, {pk: gold.pk for pk, gold in by_review.items()})
+        codings[review.id] = as_coding(entrant.study.scheme, review.spans, scores)
+    store_answers(entrant, codings, {gold.review_id: gold.pk for gold in golds})

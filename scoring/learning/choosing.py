@@ -9,15 +9,14 @@ from django.db import transaction
 from msgspec.structs import replace
 
 from annotation.chunks import chunks
+from annotation.clauses import labels_of
 from annotation.jobs.running import report
 from annotation.models import Job, Review, Study
 from scoring import corpus
-from scoring.learners.task import chosen
 from scoring.learners.uncertainty import uncertainty
 from scoring.learning import storing
 from scoring.learning.actions import found
 from scoring.learning.batches import Choice, free_reviews, queue_chosen
-from scoring.learning.gold import parse_the_rest
 from scoring.learning.reading import progress_of, rules_answers
 from scoring.parsed import Parsed
 from scoring.refining.versions import in_force
@@ -63,7 +62,7 @@ def choose(job: Job, study: Study) -> None:
 def disagreement(first: Answers, second: Answers) -> float:
     """The share of answers that differ, on the questions that both answer."""
     differs = [
-        set(chosen(mine[question])) != set(chosen(theirs[question]))
+        set(labels_of(mine[question])) != set(labels_of(theirs[question]))
         for mine, theirs in zip(first, second, strict=False)
         for question in mine.keys() & theirs.keys()
     ]
@@ -75,7 +74,7 @@ def _answers(scores: Sequence[Score]) -> list[dict[str, Any]]:
 
 
 def _read(review_ids: Sequence[int], unit: str) -> list[Parsed]:
-    parse_the_rest(reviews := Review.objects.filter(pk__in=review_ids))
+    corpus.parse_all(reviews := Review.objects.filter(pk__in=review_ids))
     if unit == "clause":
         return list(corpus.parsed(reviews, "suggestion__clauses"))
     return [

@@ -2,11 +2,9 @@
 
 from django.db.models import Count, Max, QuerySet
 
-from annotation.chunks import chunks
 from annotation.counting import counted
 from annotation.models import Review, Split, Study
 from scoring.evaluation.basis import all_gold
-from scoring.preparation import REVIEWS_PER_STEP, prepare_reviews
 
 
 def development_gold(study: Study) -> QuerySet[Review]:
@@ -29,10 +27,3 @@ def shortage(study: Study) -> str:
         f"There is too little gold to learn from. A model needs at least {FEWEST_CLAUSES} clauses from "
         f"{FEWEST_REVIEWS} reviews, and the development split has {counted(count, 'gold review')}."
     )
-
-
-def parse_the_rest(reviews: QuerySet[Review]) -> None:
-    """Gold that was imported can be ahead of the parser."""
-    unparsed = reviews.filter(parse=None)
-    for chunk in chunks(list(unparsed.values_list("pk", flat=True)), REVIEWS_PER_STEP):
-        prepare_reviews(list(unparsed.filter(pk__in=chunk)))

@@ -11,7 +11,6 @@ from annotation.models import Job, Review
 from annotation.scheme import Scheme
 from scoring import corpus
 from scoring.learners.method import Progress
-from scoring.learning.gold import parse_the_rest
 from scoring.parsed import Parsed
 from scoring.rules.engine import RuleScorer
 
@@ -38,7 +37,7 @@ def read_gold(reviews: QuerySet[Review], progress: Progress) -> list[Parsed]:
     read: list[Parsed] = []
     for chunk in chunks(review_ids, PARSED_AT_ONCE):
         progress(len(read) / len(review_ids))
-        parse_the_rest(some := Review.objects.filter(pk__in=chunk))
+        corpus.parse_all(some := Review.objects.filter(pk__in=chunk))
         read += corpus.parsed(some, "gold__clauses")
     return read
 

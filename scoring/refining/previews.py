@@ -1,16 +1,14 @@
 """What if: the development clauses that a change of rules fixes and breaks. No test clause is ever read."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import compress, count
 from operator import ne
 from typing import NamedTuple
 
 import msgspec
 
-from annotation.models import Study
 from scoring.refining.shelves import Shelves
-from scoring.rules.edits import Edit
 from scoring.rules.recipes import Recipe
 
 Label = str | None
@@ -65,12 +63,6 @@ class Effect(msgspec.Struct, frozen=True):
 class Preview(msgspec.Struct, frozen=True):
     polarity: Effect
     aspect: Effect
-
-
-def preview(study: Study, edits: Iterable[Edit], shelves: Shelves | None = None) -> Preview:
-    """What adding these edits to the draft would do. For many previews, pass one `Shelves(study)` to all."""
-    shelves = shelves or Shelves(study)
-    return compare(shelves, shelves.draft, shelves.draft.adding(edits))
 
 
 def compare(shelves: Shelves, old: Recipe, new: Recipe) -> Preview:

@@ -242,6 +242,13 @@ def test_a_question_with_several_choices_is_evaluated(manager, study, cai, cleo,
     assert client_of(manager).get(reverse("disagreements", args=[study.pk])).status_code == 200
 
 
+def test_no_aspect_is_held_against_the_suggestions_where_sentences_are_coded(make_gold, manager, study):
+    study.scheme_versions.update(definition=replace(study.scheme, unit="sentence").to_json())
+    del study.scheme_version
+    make_gold("It is awful.", ["overall negative"])
+    assert not evaluated(manager)["scorers"]["suggestions"]["questions"]
+
+
 def test_only_managers_evaluate_or_upload(make_gold, adjudicator, tmp_path):
     make_gold()
     for act in (evaluate, rule_table.request, lambda actor: upload_predictions(actor, "m", tmp_path, "m")):

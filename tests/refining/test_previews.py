@@ -7,7 +7,7 @@ from annotation.erasure.actions import erase
 from annotation.jobs.running import run_pending
 from scoring.corpus import gold_reviews
 from scoring.models.rule_sets import Draft
-from scoring.refining.previews import preview
+from scoring.refining.previews import compare
 from scoring.refining.shelves import Shelves
 from scoring.refining.versions import add_to_draft, publish
 from scoring.rules import edits
@@ -58,6 +58,11 @@ any_edit = st.one_of(
         st.sampled_from(["gaps", "general", "first"]),
     ),
 )
+
+
+def preview(study, added):
+    shelves = Shelves(study)
+    return compare(shelves, shelves.draft, shelves.draft.adding(added))
 
 
 def rescored(reviews, recipe):

@@ -101,9 +101,8 @@ def tune(
         optimiser,
         lambda step: min((step + 1) / WARM_UP, (len(steps) - step) / (1 - WARM_UP), len(steps)) / len(steps),
     )
-    usual = (
-        passes * len(gold) / len(steps)
-    )  # clauses in a batch: each counts the same, whatever batch it is in
+    # The clauses in a batch, so that each counts the same whatever batch it is in.
+    usual = passes * len(gold) / len(steps)
     for done, batch in enumerate(steps):
         progress(done / len(steps))
         odds = tuned([passages[place] for place in batch])
