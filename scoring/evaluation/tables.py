@@ -154,7 +154,7 @@ def _written(cell: Cell) -> str:
         interval = wording.interval(cell)
         return wording.value(cell) + (f" ({interval})" if interval else "")
     if isinstance(cell, float):
-        return "< 0.001" if 0 < cell < 0.0005 else f"{cell:.3f}"  # a p is never zero
+        return "< 0.001" if 0 < cell < 0.0005 else f"{cell:z.3f}"  # a p is never zero
     return "–" if cell is None else f"{cell:,}" if isinstance(cell, int) else " ".join(cell.split())
 
 

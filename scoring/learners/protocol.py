@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from statistics import fmean, stdev
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from scipy import stats
 
+from annotation.scheme import Question
 from scoring.evaluation.measures import Figures
 from scoring.learners.catalogue import LEARNERS
 from scoring.learners.method import Progress, portion, quietly
@@ -41,19 +42,21 @@ def cross_validate(
     reviews: Sequence[Parsed],
     count: int = PAPER_FOLDS,
     progress: Progress = quietly,
-    **options: str,
+    questions: Sequence[Question] | None = None,
+    **options: Any,
 ) -> list[Result]:
     """A result for each question that the scorer answers. Those that do not learn get the same folds."""
     parts = folds(reviews, count)
     if name in LEARNERS:
-        training = Training(name, reviews, None, portion(progress, 0, 0.1), **options)
+        training = Training(name, reviews, questions, portion(progress, 0, 0.1), **options)
         scores = out_of_fold(training, count, portion(progress, 0.1, 1))
-        questions = training.task.questions
+        answered = training.task.questions
     else:
         scorer = get_scorer(name)
         scores = [scorer.score(r.tree, r.spans, drug=r.drug, condition=r.condition) for r in reviews]
-        questions = tuple(asked for asked in Task.of(reviews).questions if asked.name == "polarity")
-    results = (_result(name, asked, reviews, scores, parts) for asked in questions)
+        task = Task.of(reviews, questions)
+        answered = tuple(asked for asked in task.questions if asked.name == task.polarity)
+    results = (_result(name, asked, reviews, scores, parts) for asked in answered)
     return [result for result in results if result.figures.clauses]
 
 

@@ -1,6 +1,5 @@
 """The jobs that measure learners without keeping a model: the learning curve, and the papers' protocol."""
 
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -8,14 +7,13 @@ import msgspec
 from annotation.counting import counted
 from annotation.errors import Refusal
 from annotation.models import Job, Split, Study
-from annotation.scheme import Scheme
 from scoring.evaluation import basis
-from scoring.evaluation.tables import Cell, Table
 from scoring.learners import catalogue, protocol, validation
 from scoring.learners.method import portion
 from scoring.learners.model import Training, train
 from scoring.learning import gold, storing
 from scoring.learning.reading import progress_of, read_gold
+from scoring.learning.tables import coefficients, comparisons
 
 
 def draw_curve(job: Job, study: Study) -> None:
@@ -34,7 +32,7 @@ def draw_curve(job: Job, study: Study) -> None:
         }
         for asked in training.task.questions
     ]
-    chosen = basis.describe(study, Split.DEVELOPMENT)["model_chosen"]
+    chosen = basis.model_chosen(study, Split.DEVELOPMENT)
     _keep(job, study, mark, {"reviews": len(reviews), "model_chosen": chosen, "curves": curves})
 
 
@@ -48,13 +46,12 @@ def cross_validate(job: Job, study: Study) -> None:
     for done, name in enumerate(names):
         part = portion(progress, 0.1 + done * share, 0.1 + (done + 1) * share)
         options = {"encoder": encoder} if name == "neural" else {}
-        results += protocol.cross_validate(name, reviews, protocol.PAPER_FOLDS, part, **options)
+        results += protocol.cross_validate(name, reviews, protocol.PAPER_FOLDS, part, scheme.asked, **options)
     if not results:
         raise Refusal("None of those scorers answers this study's questions.")
-    tables = list(_comparisons(scheme, results))
+    tables = list(comparisons(results, scheme))
     if "khoo" in names:
-        fitted = train("khoo", reviews, scheme.asked, portion(progress, 0.95, 1))
-        tables += (_coefficients(scheme, table) for table in fitted.fit.facts["coefficients"])
+        tables += coefficients(train("khoo", reviews, scheme.asked, portion(progress, 0.95, 1)), scheme)
     chosen = described["model_chosen"]
     notes = [
         *(["These reviews and their gold are made up."] if study.is_demo else []),
@@ -68,54 +65,6 @@ def cross_validate(job: Job, study: Study) -> None:
         *([f"The encoder of “neural” is {encoder}."] if "neural" in names else []),
     ]
     _keep(job, study, mark, {"scorers": names, "tables": tables, "notes": notes, "results": results})
-
-
-def _comparisons(scheme: Scheme, results: Sequence[protocol.Result]) -> Iterator[Table]:
-    for question in dict.fromkeys(result.question for result in results):
-        mine, title = [each for each in results if each.question == question], _title(scheme, question)
-        overall: list[list[Cell]] = []
-        by_label: list[list[Cell]] = []
-        for result in mine:
-            of = result.figures
-            overall.append([result.scorer, of.accuracy, of.macro_precision, of.macro_recall, of.macro_f1])
-            by_label += (
-                [result.scorer, _label(scheme, question, label), its.gold, its.precision, its.recall, its.f1]
-                for label, its in of.labels.items()
-            )
-        yield Table(title, ["Scorer"], ["Accuracy", "Macro precision", "Macro recall", "Macro F1"], overall)
-        tests: list[list[Cell]] = [
-            [one.scorer, other.scorer, *test] for one, other, test in protocol.t_tests(mine)
-        ]
-        if tests:
-            yield Table(f"{title}: t-tests", ["Scorer", "Against"], ["Gain", "t", "p", "Corrected p"], tests)
-        yield Table(
-            f"{title} by label", ["Scorer", "Label"], ["Clauses", "Precision", "Recall", "F1"], by_label
-        )
-
-
-def _coefficients(scheme: Scheme, table: dict[str, Any]) -> Table:
-    question = table["question"]
-    outcome = f"{_title(scheme, question)} = {_label(scheme, question, table['label'])}"
-    return Table(
-        f"Coefficients for {outcome} (base rate {table['base_rate']:.3f})",
-        ["Scorer", "Term"],
-        ["B", "S.E.", "Wald", "df", "Sig."],
-        [
-            ["khoo", row["term"], row["b"], row["standard_error"], row["wald"], 1, row["p"]]
-            for row in table["terms"]
-        ],
-    )
-
-
-def _title(scheme: Scheme, question: str) -> str:
-    """Khoo's derived question is in no scheme."""
-    titles = {each.name: each.title for each in scheme.questions}
-    return titles.get(question, question.replace("_", " ").capitalize())
-
-
-def _label(scheme: Scheme, question: str, value: str) -> str:
-    labels = (label for each in scheme.questions if each.name == question for label in each.labels)
-    return next((label.name for label in labels if label.value == value), value)
 
 
 def _keep(job: Job, study: Study, mark: str, content: dict[str, Any]) -> None:

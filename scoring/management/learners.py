@@ -22,8 +22,8 @@ from scoring.scorers import SCORERS
 NAMES = ", ".join([*SCORERS, *catalogue.LEARNERS])
 
 
-def say(*words: object, sep: str = " ") -> None:
-    print(*words, sep=sep, file=sys.stderr)
+def say(*words: object) -> None:
+    print(*words, file=sys.stderr)
 
 
 def bar(items: Any = None, **options: Any) -> tqdm:

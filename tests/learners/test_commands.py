@@ -76,7 +76,7 @@ def test_khoo_prints_its_coefficients_and_keeps_the_derived_category_out_of_the_
     _, second = clauses(run("analyze new.jsonl --scorer khoo --train categories.jsonl"))
     assert second.keys() == {"start", "end", "category", "meta"}
     assert second["meta"] == {"negative_or_side_effect": True}
-    assert "category = side_effect (base rate" in run.messages
+    assert "Category = side_effect (base rate" in run.messages
     assert "NumberSideEffects" in run.messages
 
 
@@ -151,7 +151,7 @@ def test_cross_validate_gives_na_and_kyaings_table(run):
     result = json.loads(run("cross_validate gold.jsonl --json"))
     pairs = [test["scorers"] for test in result["tests"] if test["question"] == "polarity"]
     assert pairs == [["svm1", "svm2"], ["svm1", "paper"], ["svm2", "paper"]]
-    assert table.startswith("10-fold")
+    assert "10-fold cross-validation" in table
     for each in result["results"]:
         assert len(each["by_fold"]) == 10
         assert f"{each['figures']['accuracy']['value']:.3f}" in table

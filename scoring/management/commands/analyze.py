@@ -72,9 +72,8 @@ class Command(BaseCommand):
 
         analysis = Analysis(_chosen(options, alone=single >= ALONE * total), keep_clauses, explain)
         scorer = analysis.scorer
-        most = (
-            1 if isinstance(scorer, Model) and scorer.name == "neural" else MOST_PROCESSES
-        )  # it has threads
+        has_threads = isinstance(scorer, Model) and scorer.name == "neural"
+        most = 1 if has_threads else MOST_PROCESSES
         codings = analysis.run(reviews(), max(1, min(cpu_count(), most, total // REVIEWS_PER_PROCESS)))
         clauses = failures = 0
         for coding in bar(codings, total=total, unit=" reviews"):
@@ -125,10 +124,11 @@ def _chosen(options: dict[str, Any], alone: bool) -> str | Model:
     say(f"Learned: {', '.join(asked.name for asked in model.task.questions)}.")
     for reason in model.task.skipped.values():
         say(f"Not learned: {reason}")
-    if tables := model.fit.facts.get("coefficients"):
-        from scoring.learners.printing import coefficients  # SciPy's statistics are slow to import
+    if "coefficients" in model.fit.facts:
+        from scoring.evaluation.tables import as_text  # SciPy's statistics are slow to import
+        from scoring.learning.tables import coefficients
 
-        say(*coefficients(tables), "", sep="\n")
+        say(as_text(list(coefficients(model)), []))
     if options["save_model"]:
         options["save_model"].write_bytes(model.to_bytes())
     return model

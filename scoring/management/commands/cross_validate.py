@@ -25,8 +25,9 @@ class Command(BaseCommand):
         add("--json", action="store_true", help="also gives intervals and each fold's figure")
 
     def handle(self, *args: Any, file: Path, folds: int, **options: Any) -> None:
-        from scoring.learners.printing import comparison  # SciPy's statistics are slow to import
+        from scoring.evaluation.tables import as_text  # SciPy's statistics are slow to import
         from scoring.learners.protocol import cross_validate, t_tests
+        from scoring.learning.tables import comparisons
 
         if folds < 2:
             raise Refusal("Cross-validation needs at least 2 folds.")
@@ -47,5 +48,8 @@ class Command(BaseCommand):
                 msgspec.json.encode({"folds": folds, "results": results, "tests": tests}).decode()
             )
         else:
-            self.stdout.write(f"{folds}-fold cross-validation, grouped by review; t-tests paired by fold.")
-            self.stdout.write("\n".join(comparison(results)))
+            note = (
+                f"{folds}-fold cross-validation, grouped by review. The t-tests are paired by fold. "
+                "Intervals are 95%, from resampling whole reviews."
+            )
+            self.stdout.write(as_text(list(comparisons(results)), [note]))
