@@ -3,6 +3,7 @@
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
+from annotation.coding.turns import take_turn
 from annotation.erasure.purging import purge
 from annotation.errors import Conflict, Refusal
 from annotation.gold.settling import lock
@@ -29,8 +30,9 @@ def erase(actor: Member, review_id: int) -> int:
     revisions = revising.without(study, set(keys.values()))
     with transaction.atomic():
         hold_imports(study)
-        revising.hold(study)
-        if revising.checksums(study) != before or len(lock(keys)) != len(keys):
+        take_turn(actor)
+        copies = lock(list(copies_of(review).values_list("pk", flat=True)))
+        if revising.checksums(study) != before or {each.pk for each in copies} != keys.keys():
             raise Conflict("The study changed meanwhile, and nothing was erased. Try again.")
         reviews_erased.send(Study, study=study, review_ids=list(keys))
         purge(Review, keys)

@@ -9,11 +9,12 @@ from django.db import IntegrityError, transaction
 from django.utils.crypto import salted_hmac
 
 from annotation.chunks import chunks
+from annotation.coding.turns import take_turn
 from annotation.errors import Conflict, Refusal
 from annotation.exports.snapshots import Snapshot, What
 from annotation.files.clause_rows import Line
 from annotation.models import Assignment, Member, Release, ReleaseFile, Role, Study
-from annotation.releases import files, revising
+from annotation.releases import files
 from annotation.releases.card import write_card
 from annotation.releases.options import Included, Options
 from annotation.releases.sampling import balanced_sample
@@ -59,7 +60,7 @@ def make_release(
     )
     try:
         with transaction.atomic():
-            revising.hold(study)
+            take_turn(actor)  # as an erasure does
             if study.erasures.count() != erased:
                 raise Conflict("A review was erased meanwhile. Make the release again.")
             release.save()

@@ -43,11 +43,6 @@ def checksums(study: Study) -> set[tuple[int, str]]:
     return set(study.releases.values_list("pk", "checksum"))
 
 
-def hold(study: Study) -> None:
-    """Until the transaction ends, nobody else makes or revises a release of this study."""
-    Study.objects.select_for_update(no_key=True).get(pk=study.pk)
-
-
 def _rewritten(release: Release, file: ReleaseFile, review_keys: set[str]) -> ReleaseFile:
     lines = files.with_texts(release, file)
     return files.freeze(file.name, (line for line in lines if line.get("review_key") not in review_keys))

@@ -109,3 +109,18 @@ def test_only_the_studys_managers_can_erase(adjudicator, outsider, fill):
         erase(adjudicator, review.pk)
     with pytest.raises(Refusal, match="no such review"):
         erase(outsider, review.pk)
+
+
+def test_a_copy_imported_during_an_erasure_stops_it(manager, study, fill, monkeypatch):
+    review, without = fill(SECRET), revising.without
+
+    def racing(*arguments):
+        add_review_file(manager, f'id,review\n77,"{review.text}"')
+        return without(*arguments)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(revising, "without", racing)
+        with pytest.raises(Conflict):
+            erase(manager, review.pk)
+    assert erase(manager, review.pk) == 3
+    assert tables_holding(SECRET) == set()
