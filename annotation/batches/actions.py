@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotation.batches import sampling
-from annotation.batches.queueing import candidates, queue, set_unassisted, unbegun
+from annotation.batches.queueing import candidates, queue, set_unassisted, still_free, unbegun
 from annotation.batches.sharing import keep_overlap, share_out
 from annotation.coding.turns import take_turn
 from annotation.errors import Refusal
-from annotation.models import Assignment, Batch, Member, Role, Stage, Study
+from annotation.models import Assignment, Batch, Member, Review, Role, Stage, Study
 
 GROUPS_RECORDED = 50
+TAKEN_AT_ONCE = 900  # reviews, which hold the write lock for a few hundredths of a second
 
 
 @dataclass(frozen=True)
@@ -30,26 +31,30 @@ def whole_imports(study: Study) -> QuerySet[Batch]:
     return study.batches.filter(method=Batch.Method.ALL, closed_at=None)
 
 
-@transaction.atomic
 def draw_batch(actor: Member, batch: Batch, draw: Draw, team: Sequence[Member] = ()) -> Batch:
     """Queues a sample as this new batch, and shares it out among the team, if one is given."""
     actor.require(Role.MANAGER)
-    take_turn(actor)
-    if actor.study.batches.filter(name=batch.name).exists():  # also catches a second click on the button
-        raise Refusal(f"There is already a batch called “{batch.name}”.")
-    if draw.take_back:
-        for earlier in whole_imports(actor.study):
+    study = actor.study
+    _check_name(study, batch)
+    closing = list(whole_imports(study)) if draw.take_back else []
+    # In a large study these take seconds, so they are done before coders are kept waiting.
+    drawn = _drawn(study, batch, draw, closing)
+    for earlier in closing:
+        _take_back_most(actor, earlier)
+
+    with transaction.atomic():
+        take_turn(actor)
+        _check_name(study, batch)  # which also catches a second click on the button
+        for earlier in closing:
             close(actor, earlier)
-    review_ids = candidates(actor.study)
-    if not review_ids:
-        raise Refusal("There are no reviews left to draw from. Import more, or close a batch to free some.")
-    if draw.size:
-        review_ids = _sample(batch, draw, draw.size, _items(actor.study, set(review_ids), draw.by))
-    queue(actor, batch, review_ids)
-    if team:
-        share_out(actor, batch, team)
-    else:
-        keep_overlap(actor)
+        review_ids = still_free(study, drawn)
+        if len(review_ids) < (draw.size or 1):  # a coder has just begun one of them
+            review_ids = _drawn(study, batch, draw)
+        queue(actor, batch, review_ids)
+        if team:
+            share_out(actor, batch, team)
+        else:
+            keep_overlap(actor)
     return batch
 
 
@@ -68,24 +73,52 @@ def change(
     actor.log("changed a batch", batch=batch.pk, unassisted=unassisted_percent, locked=boundaries_locked)
 
 
-@transaction.atomic
 def close(actor: Member, batch: Batch) -> int:
     """Takes back the reviews that nobody has begun, and says how many. The rest stay, to be finished."""
     actor.require(Role.MANAGER)
+    _take_back_most(actor, batch)
+    with transaction.atomic():
+        take_turn(actor)
+        while unbegun(batch).exists():
+            _take_back_some(actor, batch)
+        batch.refresh_from_db(fields=["taken_back"])
+        batch.closed_at = timezone.now()
+        batch.save(update_fields=["closed_at"])
+        actor.log("closed a batch", batch=batch.pk, taken_back=batch.taken_back)
+    return batch.taken_back
+
+
+def _take_back_most(actor: Member, batch: Batch) -> None:
+    """In short transactions, between which coders can save. The last few stay, so that they have work."""
+    while unbegun(batch)[TAKEN_AT_ONCE:].exists():
+        _take_back_some(actor, batch)
+
+
+@transaction.atomic
+def _take_back_some(actor: Member, batch: Batch) -> None:
     take_turn(actor)
-    kept = Assignment.objects.filter(state=Assignment.State.RESERVED, coder__in=actor.study.members.all())
-    kept.filter(review__in=unbegun(batch)).delete()
-    taken = unbegun(batch).update(batch=None, assisted=None, stage=Stage.POOL, coders_needed=0, open_seats=0)
-    batch.taken_back += taken
-    batch.closed_at = timezone.now()
-    batch.save(update_fields=["taken_back", "closed_at"])
-    actor.log("closed a batch", batch=batch.pk, taken_back=taken)
-    return taken
+    review_ids = list(unbegun(batch).values_list("pk", flat=True)[:TAKEN_AT_ONCE])
+    Assignment.objects.filter(state=Assignment.State.RESERVED, review__in=review_ids).delete()
+    Review.objects.filter(pk__in=review_ids).update(
+        batch=None, assisted=None, stage=Stage.POOL, coders_needed=0, open_seats=0
+    )
+    Batch.objects.filter(pk=batch.pk).update(taken_back=F("taken_back") + len(review_ids))
+
+
+def _check_name(study: Study, batch: Batch) -> None:
+    if study.batches.filter(name=batch.name).exists():
+        raise Refusal(f"There is already a batch called “{batch.name}”.")
+
+
+def _drawn(study: Study, batch: Batch, draw: Draw, closing: Sequence[Batch] = ()) -> list[int]:
+    if not (free := candidates(study, closing)):
+        raise Refusal("There are no reviews left to draw from. Import more, or close a batch to free some.")
+    return _sample(batch, draw, draw.size, _items(study, set(free), draw.by)) if draw.size else free
 
 
 def _items(study: Study, review_ids: set[int], by: str) -> list[sampling.Item]:
     columns = {"": [], "rating": ["rating", "rating_scale"]}.get(by, [by])
-    rows = study.reviews.filter(stage=Stage.POOL).values_list("pk", "text_key", *columns)
+    rows = study.reviews.values_list("pk", "text_key", *columns)
     group = _rating_group if by == "rating" else _name_group
     named = [(pk, key, group(*values)) for pk, key, *values in rows if pk in review_ids]
     spelling = {name.casefold(): name for name in sorted({name for _, _, name in named}, reverse=True)}

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.chunks import chunks
 from annotation.models import Assignment, Batch, Member, Review, Role, Stage, Study
@@ -15,12 +15,24 @@ from annotation.models import Assignment, Batch, Member, Review, Role, Stage, St
 SHOWN = Exists(Assignment.objects.filter(review=OuterRef("pk")).exclude(state=Assignment.State.RESERVED))
 
 
-def candidates(study: Study) -> list[int]:
-    """Ids of the reviews that could be queued, in a fixed order. A repeated text is queued only once."""
-    queued = set(study.reviews.exclude(stage=Stage.POOL).values_list("text_key", flat=True))
-    pool = study.reviews.filter(stage=Stage.POOL).order_by("-pk").values_list("text_key", "key", "pk")
+def candidates(study: Study, closing: Sequence[Batch] = ()) -> list[int]:
+    """Ids of the reviews that could be queued once those batches are closed, in a fixed order.
+
+    A repeated text is queued only once.
+    """
+    free = Q(stage=Stage.POOL) | Q(~SHOWN, stage=Stage.CODING, batch__in=closing)
+    queued = set(study.reviews.exclude(free).values_list("text_key", flat=True))
+    pool = study.reviews.filter(free).order_by("-pk").values_list("text_key", "key", "pk")
     first_of_each = {text_key: (key, pk) for text_key, key, pk in pool if text_key not in queued}
     return [pk for _, pk in sorted(first_of_each.values())]
+
+
+def still_free(study: Study, review_ids: Sequence[int]) -> list[int]:
+    """Those of some earlier `candidates` whose text has not been queued, begun or erased since."""
+    queued = study.reviews.filter(text_key=OuterRef("text_key")).exclude(stage=Stage.POOL)
+    unqueued = Review.objects.filter(~Exists(queued)).values_list("pk", flat=True)
+    free = {pk for chunk in chunks(review_ids) for pk in unqueued.filter(pk__in=chunk)}
+    return [pk for pk in review_ids if pk in free]
 
 
 @transaction.atomic

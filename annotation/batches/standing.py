@@ -17,3 +17,7 @@ def with_progress(study: Study, only: QuerySet[Batch] | None = None) -> list[tup
         counts[batch_id][stage] = count
     batches = batches.select_related("created_by").order_by("pk")
     return [(batch, Progress(**counts[batch.pk])) for batch in batches]
+
+
+def progress_of(batch: Batch) -> Progress:
+    return Progress(**dict(batch.reviews.values_list("stage").annotate(count=Count("*"))))

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.batches import actions, sharing
 from annotation.batches.forms import BatchForm, DrawForm, TeamForm
-from annotation.batches.standing import with_progress
+from annotation.batches.standing import progress_of, with_progress
 from annotation.errors import Refusal
 from annotation.models import Assignment, Member, Role
 from annotation.pages import refusals_on, study_view
@@ -62,7 +62,7 @@ def batch(request: HttpRequest, member: Member, batch_id: int) -> HttpResponse:
     kept = [row for row in counts.order_by("coder__name") if row["review__batch"] == batch.pk]
     context = {
         "batch": batch,
-        "progress": next(each for other, each in with_progress(study) if other == batch),
+        "progress": progress_of(batch),
         "form": form,
         "kept": kept,
         "team_form": TeamForm(study, initial={"team": [row["coder"] for row in kept]}),

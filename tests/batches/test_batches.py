@@ -1,8 +1,10 @@
 from collections import Counter
 
 import pytest
+from django.db import connection
 from django.urls import reverse
 
+from annotation.batches import actions
 from annotation.batches.actions import Draw, change, close, draw_batch
 from annotation.coding.claims import claim
 from annotation.errors import Forbidden, Refusal
@@ -42,6 +44,32 @@ def test_a_sample_that_is_too_large_changes_nothing_and_keeps_the_form(manager, 
     assert "Only 5 different reviews" in page.text
     assert 'value="Pilot"' in page.text
     assert study.batches.get().reviews.count() == 5
+
+
+@pytest.mark.parametrize("size", [None, 8])
+def test_coders_work_on_while_a_sample_is_drawn(transactional_db, manager, cai, monkeypatch, size):
+    everything, read, begun = numbered(manager, 10)[0].batch, actions._drawn, set()
+
+    def racing(*arguments):
+        review_ids = read(*arguments)
+        if not begun:
+            assert not connection.in_atomic_block
+            begun.update(ids(claim(cai)))
+            assert begun & set(review_ids)
+        return review_ids
+
+    monkeypatch.setattr(actions, "_drawn", racing)
+    monkeypatch.setattr(actions, "TAKEN_AT_ONCE", 3)
+    assert sample(manager, size).reviews.count() == 8
+    everything.refresh_from_db()
+    assert (set(everything.reviews.values_list("pk", flat=True)), everything.taken_back) == (begun, 8)
+
+
+def test_closing_a_batch_from_two_tabs_keeps_its_count(manager):
+    batch = numbered(manager, 3)[0].batch
+    for copy in [batch, Batch.objects.get(pk=batch.pk)]:
+        close(manager, copy)
+    assert Batch.objects.get(pk=batch.pk).taken_back == 3
 
 
 def test_sending_the_form_twice_draws_one_sample(manager, study, client_of):

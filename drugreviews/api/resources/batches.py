@@ -10,7 +10,7 @@ from rest_framework.request import Request
 
 from annotation.batches import actions, sharing
 from annotation.batches.forms import BatchForm, DrawForm, TeamForm
-from annotation.batches.standing import with_progress
+from annotation.batches.standing import progress_of, with_progress
 from annotation.gold.study_settings import MOST_CODERS
 from annotation.models import Batch, Member, Role
 from annotation.studies.progress import Progress
@@ -113,5 +113,4 @@ def _found(member: Member, batch_id: int) -> Batch:
 
 
 def _described(batch: Batch) -> BatchInfo:
-    [(batch, progress)] = with_progress(batch.study, Batch.objects.filter(pk=batch.pk))
-    return filled(BatchInfo, batch, progress=progress)
+    return filled(BatchInfo, batch, progress=progress_of(batch))
