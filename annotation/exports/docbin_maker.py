@@ -1,41 +1,83 @@
-"""A program that turns a codings file on standard input into a DocBin on standard output."""
+"""A program that turns a codings file on standard input into a DocBin on standard output.
 
+A DocBin is a compressed MessagePack map (https://spacy.io/api/docbin). spaCy's own writer holds all of it
+in memory and takes several times as long as tokenising, so the map's fields are gathered on disk instead.
+"""
+
+import struct
 import sys
-from itertools import pairwise
+import tempfile
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
 from typing import Any
 
 import msgspec
+import numpy as np
 import spacy
-from spacy.tokens import Doc, DocBin
-from srsly.msgpack import msgpack_encoders
+from msgspec.msgpack import encode
+from spacy.attrs import ORTH, SPACY
 
-from annotation.clauses import answers
+from annotation.clauses import answers, labels_of, span
+
+BYTES = ("tokens", "spaces", "lengths")
+LISTS = ("cats", "flags", "span_groups", "user_data")  # with an item for each Doc
+# MessagePack's marks, each followed by a size.
+MAP, BINARY, ARRAY = 0xDF, 0xC6, 0xDD
+HEADER = struct.Struct(">BI")
+SPAN = struct.Struct(">QQQllll")  # id, knowledge-base id, label, then start and end in tokens and characters
 
 
-def to_doc(tokenizer: Any, line: dict[str, Any]) -> Doc:
-    """Each clause is tokenised apart, so that it begins on a token wherever a coder cut it."""
+def unpacked_docbin(lines: Iterable[bytes]) -> Iterator[bytes]:
+    tokenizer, docs = spacy.blank("en").tokenizer, 0
+    fields = {name: tempfile.TemporaryFile() for name in BYTES + LISTS}  # noqa: SIM115
+    for line in lines:
+        docs += 1
+        for name, content in _doc(tokenizer, msgspec.json.decode(line)).items():
+            fields[name].write(content)
+
+    small = {"version": "0.1", "attrs": [ORTH], "strings": sorted(tokenizer.vocab.strings)}
+    yield HEADER.pack(MAP, len(small) + len(fields))
+    yield from (encode(name) + encode(value) for name, value in small.items())
+    for name, file in fields.items():
+        with file:
+            yield encode(name)
+            yield HEADER.pack(BINARY, file.tell()) if name in BYTES else HEADER.pack(ARRAY, docs)
+            file.seek(0)
+            while block := file.read(1 << 20):
+                yield block
+
+
+def _doc(tokenizer: Any, line: dict[str, Any]) -> dict[str, bytes]:
+    """Its part of each field. Clauses are tokenised apart, so each begins on a token wherever it was cut."""
     text, clauses = line.pop("text"), line.get("clauses", [])
     edges = [0, *(clause["start"] for clause in clauses), len(text)]
     pieces = [tokenizer(text[start:end]) for start, end in pairwise(edges)]
-    tokens = [pair for piece in pieces for pair in piece.to_array(["ORTH", "SPACY"]).tolist()]
-    doc = Doc(
-        tokenizer.vocab, [word for word, _ in tokens], [bool(space) for _, space in tokens], user_data=line
-    )
-    spans: dict[str, list[Any]] = {}
-    for clause in clauses:
+    tokens = np.concatenate([piece.to_array([ORTH, SPACY]) for piece in pieces])
+
+    spans: dict[str, list[bytes]] = {}
+    for clause, piece, first in zip(clauses, pieces[1:], accumulate(map(len, pieces)), strict=False):
+        words = len(piece)
+        while piece[words - 1].is_space:
+            words -= 1
         for question, answer in answers(clause).items():
-            labels = answer if isinstance(answer, list) else [answer]
             spans.setdefault(question, []).extend(
-                doc.char_span(clause["start"], clause["end"], each) for each in labels
+                SPAN.pack(0, 0, tokenizer.vocab.strings.add(label), first, first + words, *span(clause))
+                for label in labels_of(answer)
             )
-    doc.spans.update(spans)
-    return doc
+    groups = {encode({"name": name, "attrs": {}, "spans": each}): [name] for name, each in spans.items()}
+    return {
+        "tokens": tokens[:, 0].tobytes(),
+        "spaces": tokens[:, 1].astype(bool).tobytes(),
+        "lengths": np.int32(len(tokens)).tobytes(),
+        "cats": encode({}),
+        "flags": encode({"has_unknown_spaces": False}),
+        "span_groups": encode(encode(groups)),
+        "user_data": encode(encode(line)),
+    }
 
 
 if __name__ == "__main__":
-    # Otherwise every installed package is searched for plug-ins, four times for each review.
-    msgpack_encoders.entry_points = False
-    tokenizer, docs = spacy.blank("en").tokenizer, DocBin(["ORTH"], store_user_data=True)
-    for encoded in sys.stdin.buffer:
-        docs.add(to_doc(tokenizer, msgspec.json.decode(encoded)))
-    sys.stdout.buffer.write(docs.to_bytes())
+    packer = zlib.compressobj(level=1)
+    sys.stdout.buffer.writelines(map(packer.compress, unpacked_docbin(sys.stdin.buffer)))
+    sys.stdout.buffer.write(packer.flush())

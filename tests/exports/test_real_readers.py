@@ -76,7 +76,16 @@ def test_spacy_loads_the_docbin(exported):
         "polarity": [(0, 23, "positive"), (23, 33, "negative")],
         "topics": [(0, 23, "a b"), (0, 23, "a/b")],
     }
+    assert [span.text for span in doc.spans["polarity"]] == [TEXT[:23], "but nausea"]
     assert (doc.text, doc.user_data["id"], doc.user_data["coder"]) == (TEXT, "r1", "../ana")
+
+
+def test_spacy_loads_a_docbin_of_reviews_or_of_nothing(exported):
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
+    for what, texts in [(What.REVIEWS, [TEXT]), (What.GOLD, [])]:
+        assert [doc.text for doc in DocBin().from_bytes(exported("spacy", what)).get_docs(Vocab())] == texts
 
 
 def test_a_brat_reader_loads_the_standoff(exported):
