@@ -9,9 +9,11 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import wraps
 from importlib.metadata import version
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
+from django.core.cache import cache
 from django.db.models import Max
 from django.http import Http404
 from django.utils import timezone
@@ -21,6 +23,7 @@ from annotation.jobs.running import enqueue, step_of
 from annotation.models import Coding, Gold, Job, Study
 
 Query = dict[str, str]
+Result = TypeVar("Result")
 
 # Numbers of codings: what takes a fraction of a second, and what is still better than an empty page.
 QUICK, BEARABLE = 5_000, 30_000
@@ -34,6 +37,7 @@ class Standing(NamedTuple):
     decisions: int
     disputes: int
     last_event: int | None
+    codebook: int  # that this copy of the study has, which may be older than its last event
 
     @classmethod
     def of(cls, study: Study) -> "Standing":
@@ -42,7 +46,19 @@ class Standing(NamedTuple):
             Gold.objects.filter(scheme_version__in=study.scheme_versions.all()).count(),
             study.disputes.count(),
             study.events.aggregate(last=Max("pk"))["last"],
+            study.scheme_version.number,
         )
+
+
+def remembered(figures: Callable[[Study], Result]) -> Callable[[Study], Result]:
+    """Keeps a result in this process while the study stands as it did, for all who ask for it."""
+
+    @wraps(figures)
+    def recalled(study: Study) -> Result:
+        key = [figures.__name__, study.pk, study.created_at.timestamp(), *Standing.of(study)]
+        return cast(Result, cache.get_or_set(":".join(map(str, key)), lambda: figures(study), None))
+
+    return recalled
 
 
 class Latest(NamedTuple):

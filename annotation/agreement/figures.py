@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection
 
 import numpy as np
 
-from annotation.agreement.sample import Sample, kept_until_changed
+from annotation.agreement.sample import Sample
+from annotation.keeping import remembered
 from annotation.models import Study
 from annotation.stats.comparison import Comparison
 from annotation.stats.confusion import Confusion
@@ -26,12 +27,12 @@ def headline(study: Study, review_ids: Collection[int] | None = None) -> Report:
     return _figures(Sample(study), _summary, review_ids)
 
 
-@kept_until_changed
+@remembered
 def _whole_headline(study: Study) -> Report:
     return _figures(Sample(study), _summary)
 
 
-@kept_until_changed
+@remembered
 def full_report(study: Study) -> Report:
     """As `headline`, with every statistic."""
     return _figures(Sample(study), Agreement.statistics)

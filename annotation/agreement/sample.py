@@ -1,13 +1,12 @@
-"""The codings of a study that count toward agreement."""
+"""The codings that count toward agreement: blind work on reviews that have had all their codings."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
-from functools import cached_property, wraps
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import msgspec
-from django.core.cache import cache
-from django.db.models import BooleanField, Count, ExpressionWrapper, F, Max, Q, QuerySet, Sum, TextField
+from django.db.models import BooleanField, ExpressionWrapper, F, Q, TextField
 from django.db.models.functions import Cast
 
 from annotation.clauses import Clause
@@ -16,7 +15,6 @@ from annotation.models import Assignment, Batch, Gold, Member, Role, Study
 from annotation.stats.comparison import CodedReview, Comparison
 
 Key = TypeVar("Key", bound=Hashable)
-Result = TypeVar("Result")
 
 
 class Facts(NamedTuple):
@@ -34,25 +32,6 @@ class Facts(NamedTuple):
     coders_needed: int
 
 
-def counted(study: Study) -> QuerySet[Assignment]:
-    """Blind work on reviews that have had all their codings. Each has its `independent` revision."""
-    return Assignment.objects.counted().filter(review__study=study, review__completed_at__isnull=False)
-
-
-def kept_until_changed(figures: Callable[[Study], Result]) -> Callable[[Study], Result]:
-    """Keeps a result under a key that any change to the counted codings or the codebook changes."""
-
-    @wraps(figures)
-    def kept(study: Study) -> Result:
-        # Codings are append-only, so a revision always raises the sum of the ids.
-        sums = Count("pk"), Sum("independent"), Max("independent"), Sum("review__coders_needed")
-        state = counted(study).aggregate(*sums).values()
-        key = [figures.__name__, study.pk, study.created_at.timestamp(), study.scheme_version.number, *state]
-        return cache.get_or_set(":".join(map(str, key)), lambda: figures(study), None)  # type: ignore[return-value]
-
-    return kept
-
-
 class Sample:
     """Coders are numbered by their place in `coders`."""
 
@@ -63,7 +42,7 @@ class Sample:
         )
         self.batches = {batch.pk: batch for batch in study.batches.order_by("pk")}
         complete = study.reviews.filter(completed_at__isnull=False).order_by("key")
-        work = counted(study)
+        work = Assignment.objects.counted().filter(review__study=study, review__completed_at__isnull=False)
         if only is not None:
             complete, work = complete.filter(pk__in=only), work.filter(review__in=only)
         self.reviews = {row[0]: Facts(*row) for row in complete.values_list(*Facts._fields)}
