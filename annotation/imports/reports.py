@@ -61,6 +61,7 @@ def skipped_csv(actor: Member, report: Import) -> Iterator[bytes]:
         coded = report.skipped_rows.exclude(reason__endswith=ONLY_THE_REVIEW.format(""))
         reviews = report.study.reviews.filter(key__in=coded.values("review_key"))
         expose(actor, reviews.values_list("text_key", flat=True))
+    actor.log("downloaded skipped rows", id=report.pk)
     ids = list(report.skipped_rows.order_by("pk").values_list("pk", flat=True))
 
     def in_chunks() -> Iterator[list[SkippedRow]]:

@@ -24,6 +24,7 @@ def test_skipped_rows_come_back_whole_though_their_text_is_stored_once(manager):
     assert (blank["Where"], blank["Why it was skipped"], blank["age"]) == ("Row 3", "No review text", "51")
     assert (repeat["age"], repeat["Text in the study"]) == ("41", "It works but I wake up groggy.")
     assert "groggy" not in str(list(report.skipped_rows.values()))
+    assert manager.study.events.filter(action="downloaded skipped rows").exists()
 
 
 def test_the_same_file_again_adds_nothing_and_says_so(manager, study):
