@@ -6,6 +6,7 @@ WITH_JOB_STEPS = [
     "annotation.gold.study_settings",
     "annotation.imports.jobs",
     "annotation.keeping",
+    "annotation.reviews.index",
     "annotation.studies.deleting",
 ]
 

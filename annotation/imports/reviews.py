@@ -12,6 +12,7 @@ from annotation.imports.reading import Reading
 from annotation.imports.reports import ALREADY_HERE
 from annotation.imports.storing import Store
 from annotation.models import Import, Member, Review, Stage, Study
+from annotation.reviews import index
 
 # What people and programs write where there is no review. "None" may be an answer, as to "Side effects?".
 PLACEHOLDER = re.compile(
@@ -61,6 +62,7 @@ class ReviewsStore(Store):
         queued, placeholders = (report.progress.get(what, 0) for what in ("queued", "placeholders"))
         if queued:
             keep_overlap(report.by)
+        index.keep_up(report.study)
         repeats = report.added - queued - placeholders if report.progress["queue"] else 0
         return reports.finish(
             report,

@@ -6,6 +6,7 @@ from annotation.models.imports import Import, SkippedRow
 from annotation.models.jobs import Job
 from annotation.models.releases import Release, ReleaseFile
 from annotation.models.reviews import Batch, Review, Split, Stage
+from annotation.models.search import SearchBlock
 from annotation.models.studies import Event, Invitation, Member, Policy, Role, SchemeVersion, Study
 from annotation.models.training import Mark, Round
 
@@ -33,6 +34,7 @@ __all__ = [
     "Role",
     "Round",
     "SchemeVersion",
+    "SearchBlock",
     "SkippedRow",
     "Split",
     "Stage",

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from annotation.models import Assignment, Member, Review, Stage, Study
+from annotation.reviews.index import matching
 
 SKIPPED_BY_ANYONE = "any_skip"
-MOST_WORDS = 20
 
 
 class SearchForm(forms.Form):
@@ -33,15 +33,19 @@ class SearchForm(forms.Form):
         self.fields["batch"].choices = [("", "Any"), *self.batch_names.items()]  # type: ignore[attr-defined]
         self.fields["coder"].choices = [("", "Anyone"), *authors]  # type: ignore[attr-defined]
 
-    def review_ids(self) -> Sequence[int]:
+    def review_ids(self, after: int = 0) -> Sequence[int]:
         """In the order of import. Only ids, so that the last page costs little more than the first."""
         if not self.is_valid():
             return []
-        ids = self.reviews().order_by("pk").values_list("pk", flat=True)
-        # A list, so that the texts are read once for both the count and the page.
-        return list(ids) if self.cleaned_data["q"] else ids  # type: ignore[return-value]
+        ids = self._filtered().filter(pk__gt=after).order_by("pk").values_list("pk", flat=True)
+        if not self.cleaned_data["q"]:
+            return ids  # type: ignore[return-value]
+        found = matching(self.study, self.cleaned_data["q"])
+        if self.changed_data != ["q"]:
+            found.intersection_update(ids)
+        return sorted(pk for pk in found if pk > after)
 
-    def reviews(self) -> QuerySet[Review]:
+    def _filtered(self) -> QuerySet[Review]:
         wanted = self.cleaned_data
         # A batch or coder is one of this study's, and has a narrower index than the study does.
         reviews = Review.objects.all() if wanted["batch"] or wanted["coder"] else self.study.reviews.all()
@@ -56,10 +60,4 @@ class SearchForm(forms.Form):
         if wanted["coder"]:
             theirs = work.filter(coder=wanted["coder"], state=Assignment.State.SUBMITTED)
             reviews = reviews.filter(pk__in=theirs.values("review"))
-        if not wanted["q"]:
-            return reviews
-        words = [
-            Q(text__icontains=word) | Q(drug__icontains=word) | Q(condition__icontains=word)
-            for word in wanted["q"].split()[:MOST_WORDS]
-        ]
-        return reviews.filter(Q(*words) | Q(source_id=wanted["q"]))
+        return reviews

@@ -71,10 +71,11 @@ def list_reviews(request: Request, member: Member, query: Paged) -> Page[ReviewI
     The list has no ratings or labels, so reading it does not keep you from coding.
     """
     cleaned(form := SearchForm(member.study, query.given()))
+    ids = list(form.review_ids(after=query.cursor)[: query.limit + 1])
     return page_of(
         request,
         query,
-        form.reviews(),
+        Review.objects.filter(pk__in=ids),
         lambda page: [ReviewInfo(*row) for row in page.values_list(*ReviewInfo.__struct_fields__)],
     )
 
