@@ -39,6 +39,14 @@ def _covering(clause: Clause, offered: Sequence[Clause]) -> Clause:
     )
 
 
+def boundary_rows(review: int, wanted: set[int], given: set[int]) -> list[tuple[int, Given, Given]]:
+    """For `Marks.of`: a row for each offset at which gold or the scorer starts a clause."""
+    return [
+        (review, BOUNDARY if start in wanted else (), BOUNDARY if start in given else ())
+        for start in wanted | given
+    ]
+
+
 @dataclass
 class Sheet:
     """One scorer's answers on many reviews."""
@@ -52,10 +60,7 @@ class Sheet:
         self.pairs += paired_up(review, gold, coding)
         if boundaries:  # the start of a review is nobody's decision
             wanted, given = ({clause["start"] for clause in each[1:]} for each in (gold, coding))
-            self.starts += [
-                (review, BOUNDARY if start in wanted else (), BOUNDARY if start in given else ())
-                for start in wanted | given
-            ]
+            self.starts += boundary_rows(review, wanted, given)
 
     def asked(self, question: Question) -> list[Pair]:
         """Gold that was coded before a question was added has no answer to it."""

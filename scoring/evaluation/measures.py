@@ -122,7 +122,7 @@ def measure(marks: Marks, resamples: Resamples) -> Figures:
 
 
 def paired(first: Draws, second: Draws) -> dict[str, Difference]:
-    """Both must be of the same clauses and resamples."""
+    """Both must be of the same reviews and resamples."""
     return {
         "accuracy": _difference(first.accuracy - second.accuracy, first.clauses),
         "macro_f1": _difference(first.macro_f1 - second.macro_f1, first.clauses),

@@ -11,10 +11,9 @@ from scoring.evaluation import tables
 from scoring.evaluation.basis import caveats
 from scoring.evaluation.measures import Difference, Figures, LabelFigures
 from scoring.evaluation.report import as_json, scheme_of, scorer_in_full
-from scoring.models.evaluation import Evaluation
+from scoring.models.evaluation import SIGNIFICANT, Evaluation
 
 NO_LABEL = Label("", "No label")
-SIGNIFICANT = 0.05
 
 
 def figures_for(evaluation: Evaluation, asked: Mapping[str, Any]) -> dict[str, Any]:

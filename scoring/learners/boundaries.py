@@ -1,6 +1,7 @@
 """A learned clause splitter. It chooses among the places where the rules cut or would let a coder cut."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -8,13 +9,15 @@ import numpy as np
 
 from annotation.clauses import Span, cut
 from annotation.errors import Refusal
+from scoring.evaluation.marking import BOUNDARY, boundary_rows
+from scoring.evaluation.measures import Marks
 from scoring.language.grammar import FINITE
 from scoring.language.prepare import suggest
 from scoring.language.review import Section
 from scoring.language.tree import Tree
 from scoring.learners.method import Progress, quietly
 from scoring.learners.task import FEWEST_CLAUSES, TooLittleGold
-from scoring.learners.validation import FOLDS, folds
+from scoring.learners.validation import Contest, contest, folds
 from scoring.learners.weighing import Features, frequencies, matrix, places, read_each, solved
 from scoring.parsed import Parsed
 
@@ -59,33 +62,28 @@ class Splitter(msgspec.Struct, frozen=True):
             raise Refusal("This is not a trained splitter, or it is damaged. Train it again.") from None
 
 
-class Contest(NamedTuple):
-    """F1 of clause starts against gold's, each review's first aside."""
-
-    model: float  # out of fold
-    rules: float
-
-
 def train_splitter(reviews: Sequence[Parsed], progress: Progress = quietly) -> Splitter:
     return _fit(reviews, _read(reviews, progress))
 
 
 def cross_validate_splitter(
-    reviews: Sequence[Parsed], count: int = FOLDS, progress: Progress = quietly
+    reviews: Sequence[Parsed], progress: Progress = quietly, judged: Container[int] | None = None
 ) -> Contest:
+    """F1 of clause starts, each review's first aside: on the reviews whose ids are `judged`, or on all."""
     read = _read(reviews, progress)
     found: dict[int, set[int]] = {}
-    for learn, held in folds(reviews, count):
+    for learn, held in folds(reviews):
         splitter = _fit([reviews[place] for place in learn], [read[place] for place in learn])
         found |= {place: splitter._starts(read[place]) for place in held}
-    model = [found[place] for place in range(len(reviews))]
-    return Contest(_f1(reviews, model), _f1(reviews, [each.by_rules for each in read]))
+    kept = [place for place, review in enumerate(reviews) if judged is None or review.id in judged]
 
+    def marks(starts: Iterable[set[int]]) -> Marks:
+        pairs = enumerate(zip(kept, starts, strict=True))
+        rows = (boundary_rows(number, _gold(reviews[place]), given) for number, (place, given) in pairs)
+        return Marks.of([BOUNDARY], chain.from_iterable(rows))
 
-def _f1(reviews: Sequence[Parsed], found: Sequence[set[int]]) -> float:
-    pairs = [(_gold(review), starts) for review, starts in zip(reviews, found, strict=True)]
-    both = sum(len(gold & starts) for gold, starts in pairs)
-    return 2 * both / max(1, sum(len(gold) + len(starts) for gold, starts in pairs))
+    model, rules = marks(found[place] for place in kept), marks(read[place].by_rules for place in kept)
+    return contest(model, rules, len(kept), "macro_f1")
 
 
 def _gold(review: Parsed) -> set[int]:

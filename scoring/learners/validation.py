@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from annotation.stats.resampling import Estimate, Resamples
-from scoring.evaluation.measures import Figures, Marks, measure
+from scoring.evaluation.measures import Draws, Figures, Marks, measure, paired
 from scoring.learners.method import Progress, portion, quietly
 from scoring.learners.model import Training
 from scoring.learners.task import Asked, TooLittleGold
@@ -27,6 +27,14 @@ class Point(NamedTuple):
     reviews: int  # learned from, on average over the folds
     clauses: int
     figures: dict[str, Estimate]  # by question: see `headline`
+
+
+class Contest(NamedTuple):
+    """A model's figure out of fold, and the rules' on the same gold."""
+
+    model: float
+    rules: float
+    p: float | None  # of the paired bootstrap that evaluations use
 
 
 def folds(reviews: Sequence[Parsed], count: int = FOLDS) -> list[Fold]:
@@ -79,14 +87,25 @@ def learning_curve(
 
 
 def measured(asked: Asked, reviews: Sequence[Parsed], scores: Sequence[Sequence[Score]]) -> Figures:
-    """On the clauses whose gold answers the question."""
+    return measure(marked(asked, reviews, scores), Resamples(len(reviews)))
+
+
+def marked(asked: Asked, reviews: Sequence[Parsed], scores: Sequence[Sequence[Score]]) -> Marks:
+    """The clauses whose gold answers the question."""
     rows = [
         (number, gold, score.labels.get(asked.name) if score.labels else score.polarity)
         for number, (review, given) in enumerate(zip(reviews, scores, strict=True))
         for clause, score in zip(review.clauses, given, strict=True)
         if (gold := asked.gold(clause)) is not None
     ]
-    return measure(Marks.of(asked.labels, rows), Resamples(len(reviews)))
+    return Marks.of(asked.labels, rows)
+
+
+def contest(model: Marks, rules: Marks, reviews: int, by: Literal["accuracy", "macro_f1"]) -> Contest:
+    resamples = Resamples(reviews)
+    both = Draws(model, resamples), Draws(rules, resamples)
+    ours, theirs = (getattr(draws.figures(), by).value or 0.0 for draws in both)
+    return Contest(ours, theirs, paired(*both)[by].p)
 
 
 def headline(asked: Asked, figures: Figures) -> Estimate:

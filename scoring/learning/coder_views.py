@@ -86,7 +86,8 @@ def second_look(request: HttpRequest, member: Member) -> HttpResponse:
     study, newest = member.study, storing.newest(member.study)
     models = [newest[name] for name in doubts.CALIBRATED if name in newest]
     model = next((each for each in models if each.learner == request.GET.get("by")), next(iter(models), None))
-    found = doubts.standing(study).filter(model=model).select_related("review", "gold")
+    dismissed = "dismissed" in request.GET
+    found = doubts.standing(study, dismissed=dismissed).filter(model=model).select_related("review", "gold")
     page, scheme = Paginator(found, PER_PAGE).get_page(request.GET.get("page")), study.scheme
     expose_to_scorer(member, [doubt.review for doubt in page])
     context = {
@@ -94,6 +95,8 @@ def second_look(request: HttpRequest, member: Member) -> HttpResponse:
         "model": model,
         "page": page,
         "rows": [_row(doubt, scheme) for doubt in page],
+        "dismissed": dismissed,
+        "dismissals": doubts.standing(study, dismissed=True).filter(model=model).count(),
         "confident": doubts.CONFIDENT,
     }
     return render(request, "learning/second_look.html", context)
@@ -117,4 +120,11 @@ def _row(doubt: Doubt, scheme: Scheme) -> dict[str, Any]:
 def gold_is_wrong(request: HttpRequest, member: Member, doubt_id: int) -> HttpResponse:
     doubts.gold_is_wrong(member, doubt_id)
     messages.success(request, "The review has gone back to adjudication.")
+    return redirect(reverse("second_look", args=[member.study_id], query=request.GET))
+
+
+@require_POST
+@study_view(Role.MANAGER)
+def dismiss(request: HttpRequest, member: Member, doubt_id: int) -> HttpResponse:
+    doubts.dismiss(member, doubt_id, undo="undo" in request.POST)
     return redirect(reverse("second_look", args=[member.study_id], query=request.GET))

@@ -1,7 +1,6 @@
 """Training a learner on a study's development gold, and entering it in the comparison table."""
 
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 
 from django.db import transaction
 
@@ -51,10 +50,11 @@ def _train_splitter(row: TrainedModel, progress: Progress) -> None:
     free = gold.development_gold(row.study).exclude(batch__boundaries_locked=True)
     reviews = read_gold(free, portion(progress, 0, 0.2))
     splitter = boundaries.train_splitter(reviews, portion(progress, 0.2, 0.5))
-    contest = boundaries.cross_validate_splitter(reviews, progress=portion(progress, 0.5, 0.9))
     _learns_from(row, reviews)
-    row.own_figure, row.rules_figure = contest
-    row.figures = [{"title": "Boundaries", "measure": "F1", "value": contest.model}]
+    if judged := _fair_ids(row.study).intersection(row.review_ids):
+        contest = boundaries.cross_validate_splitter(reviews, portion(progress, 0.5, 0.9), judged)
+        row.own_figure, row.rules_figure, row.p_value = contest
+        row.figures = [{"title": "Boundaries", "measure": "F1", "value": contest.model}]
     storing.store(row, splitter.to_bytes())
     storing.advance(row, State.READY)
 
@@ -107,9 +107,13 @@ def _train_scorer(row: TrainedModel, progress: Progress) -> None:
         ready(entrant)
 
 
+def _fair_ids(study: Study) -> set[int]:
+    """A model is measured on the gold that the comparison table uses, so that the two agree."""
+    return set(fair_gold(study, Split.DEVELOPMENT).values_list("pk", flat=True))
+
+
 def _measure(row: TrainedModel, scheme: Scheme, questions: Sequence[Asked], held_out: Scored) -> None:
-    """On the gold that the comparison table uses, so that the two agree."""
-    fair_ids = set(fair_gold(row.study, Split.DEVELOPMENT).values_list("pk", flat=True))
+    fair_ids = _fair_ids(row.study)
     if not (fair := [(review, scores) for review, scores in held_out if review.id in fair_ids]):
         return
     reviews, scores = zip(*fair, strict=True)
@@ -122,13 +126,13 @@ def _measure(row: TrainedModel, scheme: Scheme, questions: Sequence[Asked], held
         )
         if question.machine == "aspect" and not asked.several and figure.value is not None:
             rules = in_force(row.study).scorer
-            row.own_figure = figure.value
-            row.rules_figure = fmean(
-                clause[asked.name] == aspect
+            tagged = [
+                [Score(None, None, labels={asked.name: aspect}) for aspect in rules_aspects(rules, review)]
                 for review in reviews
-                for clause, aspect in zip(review.clauses, rules_aspects(rules, review), strict=True)
-                if clause.get(asked.name) is not None
-            )
+            ]
+            ours, theirs = (validation.marked(asked, reviews, each) for each in (scores, tagged))
+            contest = validation.contest(ours, theirs, len(reviews), "accuracy")
+            row.own_figure, row.rules_figure, row.p_value = contest
 
 
 def _store_doubts(row: TrainedModel, held_out: Scored, gold_ids: dict[int, int]) -> None:

@@ -13,6 +13,7 @@ pages = [
     path("batch/", coder_views.batch, name="model_batch"),
     path("second-look/", coder_views.second_look, name="second_look"),
     path("second-look/<int:doubt_id>/", coder_views.gold_is_wrong, name="doubted_gold_is_wrong"),
+    path("second-look/<int:doubt_id>/dismiss/", coder_views.dismiss, name="dismiss_doubt"),
     path("curve/", experiment_views.curve, name="learning_curve"),
     path("cross-validation/", experiment_views.cross_validation, name="cross_validation"),
     path("cross-validation/tables.<str:suffix>", experiment_views.download, name="download_cross_validation"),

@@ -3,6 +3,8 @@ from django.db.models import Q
 
 from annotation.models import Gold, Member, Review, Split, Study
 
+SIGNIFICANT = 0.05  # the p of a paired test below which one scorer is called the better
+
 
 class Entrant(models.Model):
     """A scorer's place in the comparison table."""

@@ -1,6 +1,7 @@
 from django.db import models
 
 from annotation.models import Gold, Member, Review, Study
+from scoring.models.evaluation import SIGNIFICANT
 
 
 class TrainedModel(models.Model):
@@ -30,6 +31,7 @@ class TrainedModel(models.Model):
     # On what it could suggest, aspects or boundaries: its figure out of fold, and the rules' on that gold.
     own_figure = models.FloatField(null=True)
     rules_figure = models.FloatField(null=True)
+    p_value = models.FloatField(null=True)  # of the paired test between those two
 
     class Meta:
         constraints = [
@@ -45,7 +47,8 @@ class TrainedModel(models.Model):
 
     @property
     def beats_the_rules(self) -> bool:
-        return (self.own_figure or 0) > (1 if self.rules_figure is None else self.rules_figure)
+        is_clear = self.p_value is not None and self.p_value < SIGNIFICANT
+        return is_clear and (self.own_figure or 0) > (self.rules_figure or 0)
 
 
 class ModelPiece(models.Model):
@@ -65,6 +68,19 @@ class Doubt(models.Model):
     question = models.TextField()
     answer = models.JSONField()
     chance = models.FloatField()
+
+
+class Dismissal(models.Model):
+    """A manager has looked again at an answer in gold and stands by it, whichever model disputes it next."""
+
+    gold = models.ForeignKey(Gold, models.PROTECT, related_name="+", db_index=False)
+    place = models.PositiveIntegerField()
+    question = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["gold", "place", "question"], name="dismissals_differ")
+        ]
 
 
 class Suggester(models.Model):

@@ -6,6 +6,7 @@ from scipy import stats
 
 from annotation.clauses import cut, tidy
 from annotation.errors import Refusal
+from annotation.presets import POLARITY
 from scoring.language.prepare import parse
 from scoring.learners.boundaries import Splitter, cross_validate_splitter, train_splitter
 from scoring.learners.model import Training
@@ -64,6 +65,15 @@ def test_the_t_test_is_scipys_and_its_correction_is_more_cautious(gold):
     assert t_test([0.5, None], [0.4, 0.3]) is None
 
 
+def test_cross_validation_asks_the_schemes_questions(gold):
+    renamed = [replace(r, clauses=[c | {"tone": c["polarity"]} for c in r.clauses]) for r in gold]
+    for name in ("rules", "mondal", "svm1"):
+        (result,) = cross_validate(name, renamed, 2, questions=[replace(POLARITY, name="tone")])
+        assert result.question == "tone"
+    for name in ("rules", "mondal"):
+        assert not cross_validate(name, gold, 2, questions=[replace(POLARITY, machine=None)])
+
+
 def test_uncertainty_and_disputes_by_hand():
     chances = {"polarity": {"negative": 0.1, "positive": 0.9}, "topics": {"a": 0.8, "b": 0.3}}
     score = Score("positive", 0.8, labels={"polarity": "positive", "topics": ["a"]}, chances=chances)
@@ -84,6 +94,8 @@ def test_the_splitter_learns_a_studys_own_way_of_cutting(gold):
     whole = list(map(sentences, gold))
     contest = cross_validate_splitter(whole)
     assert contest.model > contest.rules + 0.05
+    assert contest.p < 0.05
+    assert cross_validate_splitter(whole, judged={whole[0].id}).p is None
 
     splitter = Splitter.from_bytes(train_splitter(whole).to_bytes())
     (tree,) = parse(["It works, but I feel sick. I stopped"])

@@ -4,14 +4,17 @@ from django.urls import reverse
 from annotation.clauses import cut, span
 from annotation.coding.claims import claim
 from annotation.erasure.actions import erase
-from annotation.errors import Refusal
+from annotation.errors import Forbidden, Refusal
 from annotation.jobs.running import run_pending
 from annotation.models import Batch, Review, Split, Stage, Suggestion
 from scoring import corpus
+from scoring.evaluation.measures import Marks
 from scoring.learners.uncertainty import uncertainty
+from scoring.learners.validation import contest
 from scoring.learning import actions, curves, doubts, storing
 from scoring.learning.batches import Choice, ask_for_batch, free_reviews
 from scoring.learning.choosing import disagreement
+from scoring.models.learning import Dismissal
 from scoring.preparation import prepare_reviews
 
 
@@ -65,6 +68,31 @@ def test_a_model_that_loses_to_the_rules_may_not_suggest(make_gold, trained, man
         actions.suggest_from(manager, model.pk, None)
 
 
+def test_a_lead_that_may_be_chance_does_not_beat_the_rules(make_gold, trained, manager):
+    def as_suggested(review, clauses):
+        return [clause | {"polarity": "neutral"} for clause in review.suggestion.clauses]
+
+    make_gold(change=as_suggested)
+    model = trained("svm1")
+    assert (model.rules_figure, model.p_value < 0.05, model.beats_the_rules) == (1, True, False)
+
+    def marks(right_in_first):
+        return Marks.of("ab", [(n, "a", "a" if n or right_in_first else "b") for n in range(20)])
+
+    model.own_figure, model.rules_figure, model.p_value = contest(marks(True), marks(False), 20, "accuracy")
+    model.save()
+    assert (model.own_figure, model.rules_figure) == (1, 0.95)
+    with pytest.raises(Refusal, match="has not beaten the rules"):
+        actions.suggest_from(manager, model.pk, None)
+
+
+def test_a_splitter_is_not_measured_on_batches_that_a_model_chose(make_gold, trained, study):
+    make_gold(change=unlike_the_rules)
+    study.batches.update(method=Batch.Method.MODEL)
+    splitter = trained("boundaries")
+    assert (splitter.figures, splitter.beats_the_rules) == ([], False)
+
+
 def test_a_model_chooses_development_reviews_and_chance_chooses_test_ones(make_gold, trained, manager, study):
     make_gold()
     model = trained()
@@ -98,7 +126,9 @@ def test_disagreement_counts_the_questions_that_both_answer():
     assert disagreement(first, [{"topics": ["b", "a"]}, {"topics": []}]) == 0.5
 
 
-def test_a_slip_in_gold_is_listed_and_can_be_sent_back(make_gold, right, trained, manager, study, client_of):
+@pytest.fixture
+def slipped(make_gold, right):
+    """All gold is negative, but for this review's first clause."""
     slipped = next(review for review in right if review.split == Split.DEVELOPMENT)
 
     def with_a_slip(review, clauses):
@@ -106,6 +136,37 @@ def test_a_slip_in_gold_is_listed_and_can_be_sent_back(make_gold, right, trained
         return [first | {"polarity": "positive"} if review == slipped else first, *rest]
 
     make_gold(change=with_a_slip)
+    return slipped
+
+
+def test_a_dismissed_doubt_stays_away_after_training_again_until_it_is_put_back(
+    slipped, trained, manager, study, cai, client_of
+):
+    def listed(**query):
+        rows = client.get(reverse("second_look", args=[study.pk], query=query)).context["rows"]
+        return [
+            row["doubt"]
+            for row in rows
+            if (row["doubt"].review, row["doubt"].question) == (slipped, "polarity")
+        ]
+
+    trained()
+    client = client_of(manager)
+    (doubt,) = listed()
+    with pytest.raises(Forbidden):
+        doubts.dismiss(cai, doubt.pk)
+    client.post(reverse("dismiss_doubt", args=[study.pk, doubt.pk]))
+    trained()
+    assert not listed()
+    (doubt,) = listed(dismissed=1)
+    client.post(reverse("dismiss_doubt", args=[study.pk, doubt.pk]), {"undo": ""})
+    assert listed() == [doubt]
+    doubts.dismiss(manager, doubt.pk)
+    erase(manager, slipped.pk)
+    assert not Dismissal.objects.exists()
+
+
+def test_a_slip_in_gold_is_listed_and_can_be_sent_back(slipped, right, trained, manager, study, client_of):
     trained()
     doubt = doubts.standing(study).get(review=slipped, question="polarity", place=0)
     assert not doubts.standing(study).filter(review__split=Split.TEST).exists()
