@@ -44,7 +44,7 @@ def test_running_figures_say_when_they_count_reviews_that_a_model_chose(
     assert not any("model chose" in text or "model-chosen" in text for text in pages())
     study.batches.update(method=Batch.Method.MODEL)
     effect, status, listed = pages()
-    assert all("includes 3 reviews that a model chose" in text for text in (effect, listed))
+    assert all("count 3 reviews that a model chose" in text for text in (effect, listed))
     assert "with model-chosen reviews" in status
 
 
