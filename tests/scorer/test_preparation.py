@@ -1,5 +1,6 @@
 import ctypes
 import faulthandler
+import signal
 
 import pytest
 
@@ -52,6 +53,8 @@ def test_a_review_that_crashes_the_parser_fails_alone_and_can_be_coded(study, mo
         prepare, "parse", lambda texts: fault() if "Poison. Twice." in texts else parse(texts)
     )
     monkeypatch.setattr(isolation, "SPARE_SECONDS", 1)
+    before = signal.signal(signal.SIGPROF, lambda *_: None)  # as Celery's pool does
+    request.addfinalizer(lambda: signal.signal(signal.SIGPROF, before))
     isolation.end_child()  # so that a new one inherits the fault
     request.addfinalizer(isolation.end_child)
     add_unprepared(study, ["Poison. Twice.", "Fine. Thanks.", "Good. Cheap."])
