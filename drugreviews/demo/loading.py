@@ -2,7 +2,7 @@
 
 import random
 from datetime import timedelta
-from itertools import combinations, cycle
+from itertools import chain, combinations, count, cycle
 
 from django.db import transaction
 from django.utils import timezone
@@ -33,8 +33,9 @@ def load_demo() -> Study:
     """Makes the demo, unless the site has it already. The site's administrators manage it."""
     if study := Study.objects.filter(is_demo=True, kept_until=None).first():
         return study
-    taken = Study.objects.filter(name__istartswith=NAME).count()
-    operator = operator_of(f"{NAME} {taken + 1}" if taken else NAME, create_with=presets.DEFAULT)
+    names = chain([NAME], (f"{NAME} {number}" for number in count(2)))
+    name = next(name for name in names if not Study.objects.filter(name__iexact=name).exists())
+    operator = operator_of(name, create_with=presets.DEFAULT)
     study = operator.study
     study.description, study.is_demo = DESCRIPTION, True
     study.save()

@@ -32,6 +32,12 @@ def test_the_button_loads_the_demo_once_and_every_page_has_something_to_show(man
     assert empty <= {"my_codings", "stale_decisions", "try_sentence", "compare_releases"}
 
 
+def test_the_demo_never_goes_into_a_study_with_a_name_like_its_own(study):
+    Study.objects.filter(pk=study.pk).update(name="Demo study 2")
+    assert load_demo() != study
+    assert not study.reviews.exists()
+
+
 def test_every_page_of_an_empty_study_opens(manager, study, client_of):
     pages = crawl(client_of(manager), study)
     assert len(pages) > 15
