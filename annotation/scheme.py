@@ -4,11 +4,12 @@ from typing import Any, Literal
 
 import msgspec
 
-from annotation.clauses import Clause, answers
+from annotation.clauses import Clause, answers, labels_of
 from annotation.errors import Refusal
 
 Colour = Literal["grey", "red", "orange", "yellow", "green", "teal", "blue", "violet", "pink", "brown"]
 
+SYMBOLS = "●▲■◆★▼✚◐◇△□☆"  # for new labels
 POLARITIES = ("negative", "neutral", "positive")
 
 
@@ -43,22 +44,17 @@ class Question(msgspec.Struct, frozen=True):
 
     def chosen(self, clause: Clause) -> list[Label]:
         """The labels that the clause has for this question."""
-        answer = clause.get(self.name)
-        return [
-            label
-            for label in self.labels
-            if label.value in (answer if isinstance(answer, list) else [answer])
-        ]
+        given = labels_of(clause.get(self.name))
+        return [label for label in self.labels if label.value in given]
 
-    def checked(self, answer: object) -> str | list[str]:
+    def checked(self, answer: Any) -> str | list[str]:
         """The answer in its stored form: several choices are in the scheme's order."""
         if answer is None:
             raise Refusal(f"has no {self.title.lower()}")
         if isinstance(answer, list) != (self.kind == "several"):
             wanted = "a list of labels" if self.kind == "several" else "one label"
             raise Refusal(f"needs {wanted} for {self.title.lower()}")
-        given = answer if isinstance(answer, list) else [answer]
-        values = self.values
+        given, values = labels_of(answer), self.values
         if unknown := [value for value in given if value not in values]:
             raise Refusal(f"has the {self.title.lower()} “{unknown[0]}”, which is not in the scheme")
         chosen = [label for label in self.labels if label.value in given]

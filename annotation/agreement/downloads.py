@@ -1,12 +1,12 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 from annotation.agreement.choices import chosen_question
 from annotation.agreement.figures import detailed_report, full_report
 from annotation.agreement.matrix import raw_matrix
 from annotation.agreement.paper import Paper
 from annotation.agreement.sample import Sample
+from annotation.exports.downloads import file_name
 from annotation.models import Member, Role, Study
 from annotation.pages import study_view
 from annotation.stats.report import as_json
@@ -35,8 +35,7 @@ def matrix(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 def _attachment(study: Study, name: str, suffix: str, content: object) -> HttpResponse:
-    file_name = f"{slugify(f'{study.name} {name}', allow_unicode=True)}.{suffix}"
-    disposition = content_disposition_header(True, file_name)
+    disposition = content_disposition_header(True, file_name(f"{study.name} {name}", suffix))
     return HttpResponse(
         content, f"{TYPES[suffix]}; charset=utf-8", headers={"Content-Disposition": disposition}
     )

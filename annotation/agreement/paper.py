@@ -8,6 +8,7 @@ from django.utils.text import get_text_list
 
 from annotation.agreement import wording
 from annotation.agreement.wording import Line
+from annotation.counting import counted
 from annotation.files import markdown
 from annotation.files.delimited import csv_lines
 from annotation.models import Study
@@ -98,7 +99,7 @@ class Paper:
         report, unit = self.report, self.study.scheme.unit
         if self.study.is_demo:
             yield "These reviews and coders are made up."
-        subject = "One review" if report["reviews"] == 1 else f"Each of {_reviews(report['reviews'])}"
+        subject = "One review" if report["reviews"] == 1 else f"Each of {report['reviews']:,} reviews"
         each = get_text_list(list(map(str, report["coders_per_review"])), "or")
         if report["coders_per_review"] != [report["coders"]]:
             each += f" of {report['coders']}"
@@ -110,7 +111,7 @@ class Paper:
             "their independent codings, before any adjudication."
         )
         if left_out := report["model_chosen_reviews"]:
-            yield f"The figures leave out {_reviews(left_out)} that a model had selected for coding."
+            yield f"The figures leave out {counted(left_out, 'review')} that a model had selected for coding."
         if not all_locked:
             yield from self._on_boundaries()
         for name, figures in report["questions"].items():
@@ -134,7 +135,7 @@ class Paper:
                 f"gaps was {_figure(boundaries['alpha'])}."
             )
         if locked := report["locked_reviews"]:
-            yield f"That leaves out {_reviews(locked)} whose boundaries were fixed."
+            yield f"That leaves out {counted(locked, 'review')} whose boundaries were fixed."
         yield (
             f"Labels were compared on the {unit}s that at least two coders had delimited identically, "
             f"which covered {wording.value(boundaries['coverage'], is_share=True)} of the text."
@@ -182,15 +183,11 @@ class Paper:
                 for q, each in part["questions"].items()
             ]
             yield (
-                f"In {_reviews(part['reviews'])}, coders started from {start}; there, α was "
+                f"In {counted(part['reviews'], 'review')}, coders started from {start}; there, α was "
                 f"{get_text_list(alphas, 'and')}, and boundary F1 was {_figure(part['boundaries']['f1'])}."
             )
         if imported:
-            yield f"The codings of {_reviews(imported)} were made elsewhere and imported."
-
-
-def _reviews(count: int) -> str:
-    return f"{count:,} review{'s' * (count != 1)}"
+            yield f"The codings of {counted(imported, 'review')} were made elsewhere and imported."
 
 
 def _figure(estimate: Estimate, is_share: bool = False) -> str:

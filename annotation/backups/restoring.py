@@ -65,8 +65,6 @@ def _load(file: ZipFile, manifest: Manifest) -> None:
             if table.last_id:
                 tables.set_last_id(models[name], table.last_id)
         connection.check_constraints()
-        if on_postgresql:  # or pages would be slow until it got round to this itself
-            cursor.execute(f"ANALYZE {', '.join(map(connection.ops.quote_name, models))}")
 
 
 @contextmanager
@@ -79,10 +77,8 @@ def _new_sqlite_file() -> Iterator[None]:
         draft.touch(mode=0o600)
         try:
             yield
-            with connection.cursor() as cursor:
-                cursor.execute(
-                    "PRAGMA wal_checkpoint(TRUNCATE)"
-                )  # closing does this too, but hides a failure
+            with connection.cursor() as cursor:  # closing does this too, but hides a failure
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         finally:
             connection.close()
             connection.settings_dict["NAME"] = real
@@ -99,3 +95,5 @@ def _emptied_postgresql() -> Iterator[None]:
             if table.startswith(ours):
                 cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
         yield
+    with connection.cursor() as cursor:  # or pages would be slow until it got round to this itself
+        cursor.execute("VACUUM ANALYZE")

@@ -64,7 +64,3 @@ def cells_of(line: Line, keys: Iterable[str]) -> list[Any]:
 
 def without_clauses(line: Line) -> Line:
     return {key: value for key, value in line.items() if key != "clauses"}
-
-
-def chosen(answer: str | list[str]) -> list[str]:
-    return answer if isinstance(answer, list) else [answer]

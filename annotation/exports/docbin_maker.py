@@ -16,7 +16,6 @@ import msgspec
 import numpy as np
 import spacy
 from msgspec.msgpack import encode
-from spacy.attrs import ORTH, SPACY
 
 from annotation.clauses import answers, labels_of, span
 
@@ -29,14 +28,15 @@ SPAN = struct.Struct(">QQQllll")  # id, knowledge-base id, label, then start and
 
 
 def unpacked_docbin(lines: Iterable[bytes]) -> Iterator[bytes]:
-    tokenizer, docs = spacy.blank("en").tokenizer, 0
+    english, docs = spacy.blank("en"), 0
     fields = {name: tempfile.TemporaryFile() for name in BYTES + LISTS}  # noqa: SIM115
     for line in lines:
         docs += 1
-        for name, content in _doc(tokenizer, msgspec.json.decode(line)).items():
+        for name, content in _doc(english.tokenizer, msgspec.json.decode(line)).items():
             fields[name].write(content)
 
-    small = {"version": "0.1", "attrs": [ORTH], "strings": sorted(tokenizer.vocab.strings)}
+    strings = english.vocab.strings
+    small = {"version": "0.1", "attrs": [strings["ORTH"]], "strings": sorted(strings)}
     yield HEADER.pack(MAP, len(small) + len(fields))
     yield from (encode(name) + encode(value) for name, value in small.items())
     for name, file in fields.items():
@@ -53,7 +53,7 @@ def _doc(tokenizer: Any, line: dict[str, Any]) -> dict[str, bytes]:
     text, clauses = line.pop("text"), line.get("clauses", [])
     edges = [0, *(clause["start"] for clause in clauses), len(text)]
     pieces = [tokenizer(text[start:end]) for start, end in pairwise(edges)]
-    tokens = np.concatenate([piece.to_array([ORTH, SPACY]) for piece in pieces])
+    tokens = np.concatenate([piece.to_array(["ORTH", "SPACY"]) for piece in pieces])
 
     spans: dict[str, list[bytes]] = {}
     for clause, piece, first in zip(clauses, pieces[1:], accumulate(map(len, pieces)), strict=False):

@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from annotation.clauses import Clause, answers
-from annotation.exports.contents import chosen, questions_of, without_clauses
+from annotation.clauses import Clause, answers, labels_of
+from annotation.exports.contents import questions_of, without_clauses
 from annotation.exports.snapshots import Snapshot
 from annotation.files.clause_rows import Line
 from annotation.files.codings import json_lines
@@ -50,7 +50,7 @@ def _region(name: str, clause: Clause, text: str, questions: Sequence[Question])
     where = {"start": clause["start"], "end": clause["end"], "text": text[clause["start"] : clause["end"]]}
 
     def result(question: Question, kind: str) -> dict[str, Any]:
-        value = where | {kind: chosen(clause.get(question.name, []))}
+        value = where | {kind: labels_of(clause.get(question.name))}
         return {"id": name, "from_name": question.name, "to_name": TEXT, "type": kind, "value": value}
 
     yield result(questions[0], "labels") | ({"meta": clause["meta"]} if "meta" in clause else {})

@@ -35,9 +35,8 @@ class _Review:
     place: str
     cells: dict[str, Any]
     text: str
-    clauses: dict[str, list[tuple[str, Clause]]] = field(
-        default_factory=lambda: defaultdict(list)
-    )  # by coder
+    # Each coder's words and answers.
+    clauses: dict[str, list[tuple[str, Clause]]] = field(default_factory=lambda: defaultdict(list))
 
 
 def from_coded_sheet(table: Table, *, wanted: bool, gold: bool, label_columns: Sequence[str]) -> Table | None:

@@ -9,9 +9,8 @@ from annotation.errors import Refusal
 
 SHORT_GAP = 3  # words: room for "and even though", but not for much of an opinion
 WORD = re.compile(r"\w+(?:['’]\w+)*")
-TRAILING = re.compile(
-    r"\S*(?:\s+[.,;:!?…)]+(?!\S))*"
-)  # the rest of a clause's last word, and its punctuation
+# The rest of a clause's last word, and its punctuation.
+TRAILING = re.compile(r"\S*(?:\s+[.,;:!?…)]+(?!\S))*")
 STOPS = (re.compile(r"[.!?…]+[\"”’')]*(?!\S)"), re.compile(r"[,;:](?!\S)"))
 LONG_GAP = f"A sentence, or over {SHORT_GAP} words in a row, has no label"
 

@@ -7,7 +7,7 @@ from annotation.gold import topics
 from annotation.gold.queue import Filters
 from annotation.gold.study_settings import MOST_CODERS
 from annotation.models import Member, Policy, Study
-from annotation.studies.actions import LONGEST_NAME
+from annotation.studies.forms import AboutStudyForm
 
 
 class QueueForm(forms.Form):
@@ -38,14 +38,7 @@ class QueueForm(forms.Form):
         return Filters(**{name: value for name, value in self.cleaned_data.items() if name != "names"})
 
 
-class SettingsForm(forms.Form):
-    name = forms.CharField(max_length=LONGEST_NAME)
-    description = forms.CharField(
-        required=False,
-        max_length=2000,
-        widget=forms.Textarea({"rows": 3}),
-        help_text="Everyone in the study sees it.",
-    )
+class SettingsForm(AboutStudyForm):
     coders_per_review = forms.IntegerField(
         label="Coders for each review",
         min_value=1,

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from annotation.coding.turns import take_turn
+from annotation.counting import counted
 from annotation.errors import Refusal
 from annotation.gold import policies
 from annotation.gold.settling import lock, settle
@@ -49,7 +50,7 @@ def change_settings(actor: Member, settings: Settings, *, withdraw_gold: bool = 
     withdrawn = automatic.exclude(gold__method__in=policies.AUTOMATIC[study.policy])
     if "policy" in changes and not withdraw_gold and (count := withdrawn.count()):
         raise WouldWithdrawGold(
-            f"This takes {count:,} {'review' if count == 1 else 'reviews'} out of gold, to be coded further "
+            f"This takes {counted(count, 'review')} out of gold, to be coded further "
             "or adjudicated: the new policy does not accept them as they are. Adjudicators' decisions stay."
         )
     if "coders_per_review" in changes:

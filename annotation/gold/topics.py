@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from annotation.clauses import labels_of
 from annotation.gold.voting import Outcome
 from annotation.scheme import Scheme
 
@@ -39,9 +40,8 @@ def describe(outcomes: Sequence[Outcome], scheme: Scheme, *, reopened: bool) -> 
             found.add(BOUNDARIES)
         found.update(map(_question, outcome.open_questions))
         for question in scheme.questions:
-            for answer in (clause.get(question.name, []) for clause in given):
-                values = answer if isinstance(answer, list) else [answer]
-                found.update(_label(question.name, value) for value in values)
+            for clause in given:
+                found.update(_label(question.name, value) for value in labels_of(clause.get(question.name)))
     return "".join(map(line, sorted(found)))
 
 

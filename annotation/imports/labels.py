@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from annotation.clauses import RESERVED_KEYS, Clause, answers
+from annotation.clauses import RESERVED_KEYS, Clause, answers, labels_of
 from annotation.errors import Refusal
 from annotation.files import names
 from annotation.files.columns import Columns
@@ -37,7 +37,7 @@ def labels_in(table: Table, columns: Columns) -> Counter[Answer]:
 
 def _each(clause: Clause, text: str = "") -> Iterator[Answer]:
     for question, answer in answers(clause).items():
-        for label in answer if isinstance(answer, list) else [answer]:
+        for label in labels_of(answer):
             if (label := as_text(label).strip()) and not (question == "text" and label in text):
                 yield question, label
 

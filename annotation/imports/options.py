@@ -1,10 +1,12 @@
 """All that can be said of how a file is to be imported. Whatever is left out is worked out from the file."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal
 
 import msgspec
 
+from annotation.errors import Refusal
 from annotation.files.reviews import gathered
 from annotation.files.rows import Table
 from annotation.files.sources import Source
@@ -12,6 +14,17 @@ from annotation.files.tables import open_table
 
 # Labels of the scheme: "overall,neutral", "aspect:overall", or {"aspect": "overall"}. Empty means none.
 Labels = str | dict[str, str]
+
+
+def mapped(pairs: Iterable[str]) -> dict[str, Labels]:
+    """From pairs such as "ADR=side_effects,negative"."""
+    labels: dict[str, Labels] = {}
+    for pair in pairs:
+        theirs, equals, ours = pair.rpartition("=")
+        if not equals:
+            raise Refusal(f"--map needs THEIRS=OURS, and “{pair}” has no “=”.")
+        labels[theirs.strip()] = ours
+    return labels
 
 
 class Options(msgspec.Struct, frozen=True):

@@ -7,15 +7,14 @@ from itertools import cycle
 from typing import Any, get_args
 
 from annotation import presets
-from annotation.clauses import RESERVED_KEYS, Clause, answers
+from annotation.clauses import RESERVED_KEYS, Clause, answers, labels_of
 from annotation.errors import Refusal
 from annotation.files.names import loose
 from annotation.files.reviews import Record
-from annotation.scheme import Colour, Label, Question, Scheme
+from annotation.scheme import SYMBOLS, Colour, Label, Question, Scheme
 
 MOST_QUESTIONS = 50
 MOST_LABELS = 200
-SYMBOLS = "●▲■◆★▼✚◐◇△□☆"
 
 
 def scheme_of(records: Iterable[Record]) -> Scheme:
@@ -28,7 +27,7 @@ def scheme_of(records: Iterable[Record]) -> Scheme:
                 if isinstance(answer, list):
                     several.add(name)
                 seen = labels.setdefault(name, {})
-                for value in answer if isinstance(answer, list) else [answer]:
+                for value in labels_of(answer):
                     seen.setdefault(loose(value), value)
                 if len(seen) > MOST_LABELS or len(labels) > MOST_QUESTIONS:
                     raise Refusal(
@@ -86,8 +85,7 @@ class Speller:
         if not (question := self.questions.get(loose(key))):
             return key, answer
         values = self.values[question.name]
-        given = answer if isinstance(answer, list) else [answer]
-        chosen = [values.get(value) or values.get(loose(value), value) for value in given]
+        chosen = [values.get(value) or values.get(loose(value), value) for value in labels_of(answer)]
         return question.name, chosen if question.kind == "several" or len(chosen) != 1 else chosen[0]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
+from annotation.clauses import labels_of
 from annotation.files import markdown
 from annotation.files.clause_rows import Line
 from annotation.models import Batch, Gold, Release, Split, Study
@@ -49,7 +50,7 @@ class Tally:
                 given = [clause[question.name] for clause in line["clauses"] if question.name in clause]
                 self.answered[question.name] += len(given)
                 for answer in given:
-                    for value in answer if isinstance(answer, list) else [answer]:
+                    for value in labels_of(answer):
                         self.labels[question.name, value] += 1
 
 

@@ -10,10 +10,9 @@ import msgspec
 from django.http import QueryDict
 
 from annotation.errors import Refusal
-from annotation.scheme import Colour, Scheme
+from annotation.scheme import SYMBOLS, Colour, Scheme
 
 COLOURS = get_args(Colour)
-SYMBOLS = "●▲■◆★▼✚◐◇△□☆"
 KINDS = {
     "nominal": "One label",
     "ordinal": "One label, on a scale in this order",

@@ -12,14 +12,17 @@ TEAMS = {
 }
 
 
-class NewStudyForm(forms.Form):
-    name = forms.CharField(max_length=LONGEST_NAME, widget=forms.TextInput({"autofocus": True}))
+class AboutStudyForm(forms.Form):
+    name = forms.CharField(max_length=LONGEST_NAME)
     description = forms.CharField(
         required=False,
         max_length=2000,
         widget=forms.Textarea({"rows": 2}),
         help_text="Optional. Everyone in the study sees it.",
     )
+
+
+class NewStudyForm(AboutStudyForm):
     team = forms.ChoiceField(
         label="Who will code?",
         choices=TEAMS,

@@ -13,6 +13,7 @@ from annotation.studies.progress import progress
 
 def new_study(request: HttpRequest) -> HttpResponse:
     form = NewStudyForm(request.POST or None)
+    form.fields["name"].widget.attrs["autofocus"] = True
     if form.is_valid():
         with refusals_on(form):
             return redirect(create_study(signed_in(request), form.study(), form.scheme()).study)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from annotation.batches.sharing import people
 from annotation.coding.routing import open_to
 from annotation.coding.waiting import why_empty
+from annotation.counting import counted
 from annotation.gold.queue import adjudicable
 from annotation.gold.small_teams import short_of_coders
 from annotation.models import Assignment, Member, Role
 from annotation.studies.progress import Progress
-from drugreviews.templatetags.ui import counted
 
 
 class NextStep(NamedTuple):

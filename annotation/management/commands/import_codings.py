@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any, get_args
 
-from annotation.errors import Refusal
 from annotation.files.spans import SHORT_GAP, Gaps, Overlaps
 from annotation.imports.codings import import_codings, import_codings_as_new_study
 from annotation.imports.command import ImportCommand
+from annotation.imports.options import mapped
 from annotation.models import Study
 from annotation.studies.actions import operator_of
 
@@ -49,8 +49,6 @@ class Command(ImportCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if odd := [pair for pair in options["map"] if "=" not in pair]:
-            raise Refusal(f"--map needs THEIRS=OURS, and “{odd[0]}” has no “=”.")
         name, as_gold = options["study"], options["as_gold"]
         operator = operator_of(name) if Study.objects.filter(name__iexact=name.strip()).exists() else None
         reading = self.read(
@@ -58,9 +56,7 @@ class Command(ImportCommand):
             operator.study.scheme if operator else None,
             kind="gold" if as_gold else "codings",
             label_columns=options["label_column"],
-            labels={
-                theirs.strip(): ours for theirs, ours in (pair.rsplit("=", 1) for pair in options["map"])
-            },
+            labels=mapped(options["map"]),
             **{key: options[key] for key in ("coder", "gaps", "gap_labels", "overlaps")},
         )
         if operator:

@@ -12,7 +12,7 @@ from annotation.exports.downloads import download
 from annotation.files.columns import ROLES
 from annotation.files.spans import Gaps, Overlaps
 from annotation.imports import reports, starting
-from annotation.imports.options import Options
+from annotation.imports.options import Options, mapped
 from annotation.models import Import, Member, Role
 from drugreviews.api.operations import operation
 from drugreviews.api.paging import Page, Paged, page_of
@@ -58,7 +58,7 @@ class ImportOptions(Sent):
         given = {name: value for name, value in self.given().items() if value != []}
         return Options(
             columns={role: given[role] for role in ("text", *ROLES, "rating_scale") if role in given},
-            labels={theirs.strip(): ours for theirs, ours in (pair.rsplit("=", 1) for pair in self.map)},
+            labels=mapped(self.map),
             **{name: given[name] for name in Options.__struct_fields__ if name in given},
         )
 
