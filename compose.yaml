@@ -53,7 +53,7 @@ services:
   proxy:
     image: caddy:2
     restart: unless-stopped
-    command: caddy reverse-proxy --from ${DOMAIN} --to web:8000
+    command: caddy reverse-proxy --from ${DOMAIN:?Set DOMAIN in .env} --to web:8000
     ports: ["80:80", "443:443"]
     volumes:
       - certificates:/data
