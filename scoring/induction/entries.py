@@ -66,15 +66,8 @@ class Entry(msgspec.Struct, frozen=True):
     def row(self) -> list[object]:
         """In the order of COLUMNS."""
         return [
-            *(
-                self.term,
-                self.weight(),
-                self.polarity,
-                self.wording,
-                self.reviews,
-                self.prior,
-                self.prior_source,
-            ),
+            *(self.term, self.weight(), self.polarity, self.wording, self.reviews),
+            *(self.prior, self.prior_source),
             *(self.concept, self.concept_id, self.synonym_of, self.relatedness),
             *(msgspec.structs.astuple(self.tally) if self.tally else [None] * len(Tally.__struct_fields__)),
             *map(self.weight, ("plain", "delta", "information")),

@@ -38,9 +38,8 @@ class Trials:
         self.found, self._scorer, self._tick = found, recipe.scorer(), tick
         self._original = self._answers(self._scorer, np.arange(len(found.clauses)))
         self.answers = self._original.copy()  # with all that has been chosen so far
-        self._decided_by = np.zeros_like(
-            self.answers
-        )  # the length of a chosen pattern, since the longest wins
+        # The length of the pattern chosen for each clause, since the longest wins.
+        self._decided_by = np.zeros_like(self.answers)
         self._chosen: set[int] = set()
 
     def choose(self, trials: Iterable[Trial], most: int) -> Iterator[Choice]:

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from annotation.scheme import POLARITIES, Question
 from scoring.induction.entries import Entry
-from scoring.induction.lexicon import Induction
+from scoring.induction.lexicon import SEED_STRENGTH, Induction
 from scoring.induction.occurrences import LONGEST, lemmas_of
+from scoring.language.tree import Tree
 from scoring.learners.method import Fit, Method, Predictor, Progress, quietly
 from scoring.learners.papers.words import NEGATIONS, extents
 from scoring.learners.task import Asked, Table, Task, TooLittleGold, polarity_question
@@ -25,12 +26,27 @@ def weights_of(lexicon: Iterable[Entry], weighting: str = "probability") -> dict
     return {entry.term: entry.weight(weighting) for entry in lexicon}
 
 
-def clause_votes(review: Parsed, weights: Weights) -> list[str]:
-    return [polarity(vote(lemmas_of(review.tree, extent), weights), 0) for extent in extents(review)]
+def clause_votes(review: Parsed, weights: Weights, priors: Sequence[float] | None = None) -> list[str]:
+    """`priors` has one for each word of the review, and is `seed_priors` unless it is given."""
+    priors = seed_priors(review.tree) if priors is None else priors
+    return [
+        polarity(vote(lemmas_of(review.tree, extent), weights, priors[extent.start : extent.stop]), 0)
+        for extent in extents(review)
+    ]
 
 
-def vote(lemmas: Sequence[str], weights: Weights) -> float:
-    """The longest term at each place votes with its weight. A negation inside a term switches nothing."""
+def seed_priors(tree: Tree) -> list[float]:
+    """The paper's seeds come from no corpus, so a word that could be one votes however rare it is here."""
+    entries = Recipe("paper").scorer().situations.common.words
+    priors = [entries[each].phrase.value for each in zip(tree.words, tree.lemmas, tree.tags, strict=True)]
+    for concept in tree.concepts:
+        for word in tree.within(concept.start, concept.end)[-1:]:
+            priors[word] = -1.0
+    return [prior if abs(prior) >= SEED_STRENGTH else 0.0 for prior in priors]
+
+
+def vote(lemmas: Sequence[str], weights: Weights, priors: Sequence[float] = ()) -> float:
+    """The longest term at each place votes, or else the word's prior. A negation in a term is no switch."""
     total, switch, place = 0.0, 1, 0
     while place < len(lemmas):
         for size in range(LONGEST, 0, -1):
@@ -38,6 +54,7 @@ def vote(lemmas: Sequence[str], weights: Weights) -> float:
                 total += weights[term]
                 break
         else:
+            total += priors[place] if priors else 0
             switch *= -1 if lemmas[place] in NEGATIONS else 1
         place += size
     return round(total * switch, 3)

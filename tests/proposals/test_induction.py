@@ -146,6 +146,12 @@ def test_vote_switch_learns_from_gold():
         train("vote-switch", corpus(*CODED, *each_meal("{} came.", "mixed")))
 
 
+def test_vote_switch_knows_plain_words_and_disorders_that_its_gold_lacks():
+    model = train("vote-switch", corpus(*CODED, *each_meal("{} came.", "neutral")))
+    scores = model.score_all(corpus(("Jam is wonderful.", 1), ("I got tinnitus.", 1), ("No tinnitus.", 1)))
+    assert [each.polarity for (each,) in scores] == ["positive", "negative", "positive"]
+
+
 def test_a_review_is_never_scored_by_its_own_labels():
     """Copies of a text share a fold, so nothing else can teach its words."""
     reviews = corpus(*[("Jam is cardboard.", 1)] * 12, *each_meal("{} came.", 10), *each_meal("{} left.", 1))
