@@ -13,7 +13,8 @@ from scoring.proposals.storing import proposals_in
 from scoring.refining.versions import add_to_draft, draft_of, remove_from_draft
 from scoring.rules.edits import Edit
 
-State = Literal["open", "accepted", "rejected"]
+# "overruled": the draft has other edits of all its terms.
+State = Literal["open", "accepted", "rejected", "overruled"]
 
 
 class Listed(NamedTuple):
@@ -23,6 +24,7 @@ class Listed(NamedTuple):
     state: State
     to_add: list[Edit]  # never one that would replace an edit that is already there
     added: list[Edit]
+    rivals: list[Edit]  # the draft's other edits of its terms
 
 
 def listing(study: Study) -> list[Listed]:
@@ -34,9 +36,16 @@ def listing(study: Study) -> list[Listed]:
         for rank, proposal in enumerate(proposals_in(mined), 1):
             to_add = [edit for edit in proposal.edits if edit.slot not in drafted]
             added = [edit for edit in proposal.edits if drafted.get(edit.slot) == edit]
-            state: State = "accepted" if not to_add else "rejected" if proposal.id in rejected else "open"
-            listed.append(Listed(proposal, mined.miner, rank, state, to_add, added))
+            rivals = [drafted[edit.slot] for edit in proposal.edits if drafted.get(edit.slot, edit) != edit]
+            state = _state(to_add, added, proposal.id in rejected)
+            listed.append(Listed(proposal, mined.miner, rank, state, to_add, added, rivals))
     return listed
+
+
+def _state(to_add: list[Edit], added: list[Edit], rejected: bool) -> State:
+    if added and not to_add:
+        return "accepted"
+    return "rejected" if rejected else "open" if to_add else "overruled"
 
 
 def find(study: Study, ids: Collection[str]) -> list[Listed]:

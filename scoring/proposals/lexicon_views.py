@@ -22,9 +22,8 @@ PAGE_SIZE = 50
 
 def stored(study: Study) -> tuple[list[Entry], list[Standing]]:
     row = InducedLexicon.objects.filter(study=study).first() or InducedLexicon()
-    return msgspec.json.decode(row.entries, type=list[Entry]), msgspec.json.decode(
-        row.standings, type=list[Standing]
-    )
+    entries = msgspec.json.decode(row.entries, type=list[Entry])
+    return entries, msgspec.json.decode(row.standings, type=list[Standing])
 
 
 def export_lexicon(actor: Member) -> Iterator[bytes]:

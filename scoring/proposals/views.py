@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, get_args
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -22,7 +22,7 @@ from scoring.refining.wording import describe
 
 PAGE_SIZE = 20
 LISTED = 6  # clauses
-STATES = ("open", "accepted", "rejected")
+STATES = get_args(deciding.State)
 DECISIONS = {"accept": deciding.accept, "reject": deciding.reject, "reopen": deciding.reopen}
 
 
@@ -158,4 +158,7 @@ def _ids(listed: Sequence[Listed]) -> str:
 
 
 def _row(listed: Listed) -> dict[str, Any]:
-    return listed._asdict() | {"described": list(map(describe, listed.proposal.edits))}
+    return listed._asdict() | {
+        "described": list(map(describe, listed.proposal.edits)),
+        "rivals": list(map(describe, listed.rivals)),
+    }

@@ -60,6 +60,17 @@ def test_no_decision_touches_someones_own_edit(mine, manager, study):
         assert drafted(study) == (own,)
 
 
+def test_a_proposal_is_not_accepted_while_the_draft_has_another_edit_of_its_term(
+    mine, manager, study, client_of
+):
+    proposal = mine()["cardboard"].proposal
+    versions.add_to_draft(manager, [Term(proposal.edits[0].term, 1)])
+    assert [each.state for each in deciding.find(study, [proposal.id])] == ["overruled"]
+    url = reverse("proposals", args=[study.pk])
+    assert "None is accepted" in client_of(manager).get(url, {"state": "accepted"}).text
+    assert "The draft keeps its own edit" in client_of(manager).get(url, {"state": "overruled"}).text
+
+
 def test_refusals(manager, cai, client_of, study):
     with pytest.raises(Refusal, match="no development reviews"):
         mining.mine(manager)
