@@ -39,6 +39,7 @@ LONGEST_GUESS = 30
 NEIGHBOURS = 10
 REMEMBERED = 50_000  # guesses
 LIKENESS = 0.84  # of a misspelling to the name, by difflib's ratio
+LIKENESS_BY_EAR = 0.75  # where only vowels and doubled letters differ: "nausia"
 SILENT = frozenset({"-", "'s"})  # "light-headed" is "light headed", and "Crohn's disease" is "Crohn disease"
 FUNCTION_WORDS = frozenset({"a", "and", "for", "in", "no", "of", "on", "out", "the", "to", "up"})
 
@@ -121,7 +122,16 @@ class Linker:
             fits = name == " ".join(guess._replace(word=word)).strip()
             if fits and word[:1] == guess.word[0] and word.isalpha() and name in self.terms:
                 spellings.append(word)
-        return "".join(get_close_matches(guess.word, spellings, 1, LIKENESS))
+        by_ear = [word for word in spellings if _consonants(word) == _consonants(guess.word)]
+        return "".join(
+            get_close_matches(guess.word, spellings, 1, LIKENESS)
+            or get_close_matches(guess.word, by_ear, 1, LIKENESS_BY_EAR)
+        )
+
+
+def _consonants(word: str) -> str:
+    """What poor spellers get right: the first letter, and each consonant once."""
+    return re.sub(r"(?<=.)[aeiouy]|(.)(?=\1)", "", word)
 
 
 def _key(name: str) -> str:

@@ -49,7 +49,7 @@ def illness_cues(drug: str, condition: str) -> set[str]:
     return set.intersection(*kinds) if kinds else set()
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1 << 14)
 def _families(field: str, name: str) -> tuple[Family, ...]:
     return tuple(
         family for family in FAMILIES.values() if re.search(rf"\b(?:{'|'.join(family[field])})", name)

@@ -29,6 +29,8 @@ def test_a_term_has_its_place_id_and_type(prepared):
         ("Crohn's disease", "Crohn's disease"),
         ("lower back pain", "Back pain"),
         ("dizzyness", "Vertigo"),
+        ("nausia", "Nausea"),
+        ("naseau", "Nausea"),
         ("constapation", "Constipation"),
         ("blured vision", "Blurred vision"),
     ],
@@ -42,6 +44,7 @@ def test_medical_lay_and_misspelt_terms_are_linked(prepared, term, name):
     [
         "It was mild at first, then severe, chronic and frequent on the left.",
         "I am cutting down, jumping for joy, and ALL is well AS ever.",
+        "It felt wierd inthe morning, as if I had not tryed.",
         "Lyrica and Paxil gave me fewer chores.",
     ],
 )
