@@ -11,9 +11,8 @@ from scoring.rules.notation import ANY, NUMBER, PARTS_OF_SPEECH, bare, expand, i
 from scoring.rules.phrase import CUES, PLAIN, Phrase, canonical
 from scoring.rules.spelling import Speller
 
-General = Sequence[
-    tuple[str, Mapping[str, float]]
-]  # named lists of priors, of which the first that has a word counts
+# Named lists of priors, of which the first that has a word counts.
+General = Sequence[tuple[str, Mapping[str, float]]]
 
 
 class Entry(msgspec.Struct, frozen=True, gc=False):
@@ -54,9 +53,7 @@ class Vocabulary:
     ) -> None:
         self._general, self._parent, self._owner = general, parent, object()
         self._terms: Branch = Branch(self._owner, parent._terms if parent else None)
-        self._parts: set[str] = set(
-            parent._parts if parent else ()
-        )  # the words of the terms that have several
+        self._parts: set[str] = set(parent._parts if parent else ())  # the words of longer terms
         self._own: set[str] = set()  # the words whose entries may differ from the parent's
         self._described = Memo(self._describe)
         self._openings = Memo(self._opening)

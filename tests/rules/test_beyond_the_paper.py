@@ -1,6 +1,10 @@
 """The default rule set on made-up sentences of each kind that the paper's error analysis names."""
 
 import pytest
+from spacy.tokens import Doc
+
+from scoring.language.parser import load
+from scoring.scorers import get_scorer
 
 POLARITIES = {"+": "positive", "-": "negative", "0": "neutral"}
 CASES = """
@@ -19,6 +23,9 @@ inflections
 + It relieved my pain.
 + The tablets improved my anxiety.
 + I am so relieved.
+- It is worsening my concentration.
+- There was a clear worsening.
++ It is calming my anxiety.
 
 negation
 - It did not help and made me dizzy.
@@ -132,6 +139,13 @@ def test_lost_appetite_is_good_news_only_for_a_slimming_drug(score, condition, e
     assert score("I have no appetite at all!", condition=condition).polarity == expected
 
 
+@pytest.mark.parametrize(
+    "text", ["I lost too much weight.", "I am losing too much hair.", "I felt sick all day and lost weight."]
+)
+def test_a_loss_in_a_complaint_is_bad_news(score, text):
+    assert score(text, drug="Zoloft", condition="Depression").polarity == "negative"
+
+
 def test_sleepiness_is_good_news_only_for_a_sleeping_drug(score):
     assert score("It makes me sleepy.", drug="Zolpidem").polarity == "positive"
     assert score("It makes me sleepy.", drug="Cetirizine").polarity == "negative"
@@ -140,3 +154,19 @@ def test_sleepiness_is_good_news_only_for_a_sleeping_drug(score):
 def test_pregnancy_is_good_news_only_for_a_fertility_drug(score):
     assert score("I got pregnant.", condition="Female Infertility").polarity == "positive"
     assert score("I got pregnant.", condition="Birth Control").polarity == "negative"
+
+
+@pytest.mark.parametrize("base", ["paper", "rules"])
+def test_no_entry_for_a_verbs_form_hides_what_the_verb_does(base):
+    """A spelling is looked up before its lemma, so “worsening” as a noun must not stand for the verb."""
+    nlp, vocabulary = load(), get_scorer(base).situations.common
+    doing = {"increase", "decrease", "relief", "positive_valence", "negative_valence"}
+    hidden = set()
+    for word in vocabulary.speller.words:
+        if word.endswith(("ed", "ing")):
+            tag = "VBG" if word.endswith("ing") else "VBD"
+            (token,) = nlp.get_pipe("lemmatizer")(Doc(nlp.vocab, [word], pos=["VERB"]))
+            form, verb = (vocabulary.words[each, token.lemma_, tag] for each in (word, token.lemma_))
+            if verb.classes & doing and not form.classes & {*doing, "disorder"}:  # “drained” is a complaint
+                hidden.add(word)
+    assert not hidden

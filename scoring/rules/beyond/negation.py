@@ -96,9 +96,14 @@ def degree_of_fact(head: Phrase, child: Phrase, relation: str) -> Phrase | None:
 
 @word_rule("Too much", classes=["excess"])
 def too_much(reading: Reading, word: int) -> int | None:
-    """Too much of anything is a complaint: “too strong”, “too calm”."""
+    """Too much of anything is a complaint: “too strong”, “lost too much weight”."""
     head = reading.heads[word]
     if head != word + 1:
         return None
     reading.phrases[head] = Phrase(-0.75)
+    thing = reading.heads[head] if reading.relations[head] == "amod" else head
+    if reading.relations[thing] == "dobj" and "disorder" not in reading.phrases[thing]:
+        verb = reading.heads[thing]
+        if verb != ROOT and "decrease" in reading.phrases[verb]:  # the fall itself is what is too much
+            reading.phrases[verb] = Phrase(-0.75)
     return head
