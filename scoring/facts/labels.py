@@ -34,8 +34,3 @@ def label_of(study: Study, drug: str) -> Label | None:
     return Label(
         {(change, entity): sign for change, entity, sign, _ in found}, sorted({row[3] for row in found})
     )
-
-
-def generic_names(study: Study) -> dict[str, str]:
-    """By the names in the drug column, as far as the job “drug_labels” has come."""
-    return dict(study.drugs.values_list("name", "generic"))

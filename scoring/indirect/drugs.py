@@ -6,14 +6,21 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.metadata import distribution
+from pathlib import Path
+
+import msgspec
+
+from scoring.language.datafiles import items
 
 # Salts and forms, which do not make it another drug.
 TRIMMINGS = re.compile(
     r"\([^()]*\)|(?<=\w)\s+(?:acetate|besylate|bitartrate|carbonate|citrate|dimesylate|fumarate|hcl|hydrobromide"
     r"|hydrochloride|maleate|mesylate|oxalate|phosphate|potassium|sodium|succinate|sulfate|tartrate|calcium"
+    r"|bromide|dipropionate|propionate|valerate"
     r"|cream|gel|injection|intrauterine system|nasal|ophthalmic|oral|patch|topical|transdermal|vaginal)\b"
 )
 MINERALS = ("calcium", "ferrous", "magnesium", "potassium", "sodium", "zinc")  # here the salt is the drug
+HANDED = ("ar", "dex", "dextro", "es", "lev", "levo")
 SHORTEST = 4  # letters: "AF" and "XR" are in the dictionary too
 LONGEST = 3  # words
 
@@ -24,7 +31,11 @@ def _dictionary() -> dict[str, list[str]]:
     package = distribution("drug-named-entity-recognition")
     path = package.locate_file("drug_named_entity_recognition/drug_ner_dictionary.pkl.bz2")
     with bz2.open(str(path)) as file:
-        return pickle.load(file)["drug_variant_to_canonical"]
+        theirs = pickle.load(file)["drug_variant_to_canonical"]
+    ours = msgspec.toml.decode(Path(__file__).with_suffix(".toml").read_bytes(), type=dict[str, str])
+    return {name: generics for name, generics in theirs.items() if len(name) >= SHORTEST} | {
+        name: [generic] for generic, names in ours.items() for name in items(names)
+    }
 
 
 @lru_cache(maxsize=1 << 15)
@@ -35,6 +46,15 @@ def ingredients(name: str) -> frozenset[str]:
         generics = [generic for known in _known(part) for generic in _parts(known)]
         found.update([next(_known(generic), generic) for generic in generics] or [part])
     return frozenset(part for generic in found for part in _parts(generic))
+
+
+def is_known(name: str) -> bool:
+    return any(any(_known(part)) for part in _parts(name))
+
+
+def racemates(generic: str) -> list[str]:
+    """The names that a drug would have without its mark of handedness: escitalopram is a citalopram."""
+    return [generic.removeprefix(prefix) for prefix in HANDED if generic.startswith(prefix)]
 
 
 def generic_name(name: str) -> str:
@@ -54,7 +74,7 @@ def _known(part: str) -> Iterator[str]:
     while first < len(words):
         for stop in range(min(first + LONGEST, len(words)), first, -1):
             run = " ".join(words[first:stop])
-            if len(run) >= SHORTEST and (names := dictionary.get(run) or dictionary.get(f"{run} acid")):
+            if names := dictionary.get(run) or (len(run) >= SHORTEST and dictionary.get(f"{run} acid")):
                 yield min(names, key=lambda name: (name != run, len(name), name))
                 first = stop - 1
                 break

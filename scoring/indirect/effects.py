@@ -21,10 +21,8 @@ from scoring.indirect.words import (
 )
 from scoring.language.tree import Tree
 
-HAVE, LACK = (
-    "have",
-    "lack",
-)  # the relations of a disorder that is only named, and of a quantity that is denied
+HAVE = "have"  # the relation of a disorder that is only named
+LACK = "lack"  # and of a quantity that is denied
 LONGEST_NAME = 3  # words
 FIRST_WORDS = frozenset(name.split()[0] for name in NAMES)
 MODIFIERS = frozenset({"amod", "nn", "advmod", "acomp"})

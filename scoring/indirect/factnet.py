@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from scoring.indirect.drugs import ingredients
+from scoring.indirect.drugs import ingredients, is_known, racemates
 from scoring.indirect.knowledge import Fact
 from scoring.indirect.listing import Listing, plain
 from scoring.indirect.statements import Statement, as_patients_spell, in_prose, in_term, sentences
@@ -27,14 +27,18 @@ class Formulary:
         self._keys: dict[frozenset[str], set[str]] = defaultdict(set)
         self._brands: dict[str, frozenset[str]] = {}
         self._said: dict[tuple[str, int], list[Statement]] = {}
+        names = []
         for source, listing in listings:
             known = self._listings[listing.key]
             slot = "label" if listing.prose else str(len(known))
             if slot not in known or listing.dated >= known[slot][1].dated:  # only a drug's newest label
                 known[slot] = source, listing
             if listing.name:
-                self._keys[ingredients(listing.name)].add(listing.key)
+                names.append((listing.name, listing.key))
                 self._brands |= dict.fromkeys(map(_spelling, listing.brands), ingredients(listing.name))
+        for name, key in names:  # SIDER names a few drugs by a brand
+            brand = None if is_known(name) else self._brands.get(_spelling(name))
+            self._keys[brand or ingredients(name)].add(key)
 
     def drug(self, name: str) -> Drug:
         parts = self._ingredients(name)
@@ -63,9 +67,21 @@ class Formulary:
     def _about(self, parts: frozenset[str]) -> Iterator[tuple[frozenset[str], str, Listing]]:
         """The listings of a drug and, for a combination, of each ingredient."""
         for whose in dict.fromkeys([parts, *(frozenset([part]) for part in sorted(parts))]):
-            for key in sorted(self._keys.get(whose, ())):
-                for source, listing in self._listings[key].values():
-                    yield whose, source, listing
+            found = self._filed(whose)
+            if len(whose) == 1 and not any(listing.harms for _, listing in found):
+                found += self._as_isomer(*whose)
+            yield from ((whose, source, listing) for source, listing in found)
+
+    def _filed(self, parts: frozenset[str]) -> list[tuple[str, Listing]]:
+        return [each for key in sorted(self._keys.get(parts, ())) for each in self._listings[key].values()]
+
+    def _as_isomer(self, generic: str) -> Iterator[tuple[str, Listing]]:
+        """SIDER files a stereoisomer's labels under its compound, and gives it no name of its own."""
+        for name in racemates(generic):
+            for key in sorted(self._keys.get(frozenset([name]), ())):
+                if any(listing.isomers for _, listing in self._listings[key].values()):
+                    for source, listing in self._listings[key].values():
+                        yield f"{source} (with {name})", listing
 
     def _statements(self, texts: Sequence[str], sign: int, prose: bool) -> Iterator[Statement]:
         from scoring.language.prepare import parse  # only workers need the language engine

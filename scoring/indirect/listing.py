@@ -21,6 +21,7 @@ class Listing(msgspec.Struct, omit_defaults=True):
     prose: bool = False  # uses and harms are a label's sections, not single terms
     dated: str = ""  # a label's, as 20240131
     classes: list[str] = []
+    isomers: bool = False  # it covers stereoisomers too, as SIDER's citalopram does escitalopram
 
 
 class Loaded(NamedTuple):

@@ -12,7 +12,7 @@ from scoring.parsed import Parsed
 from scoring.scorers import Scorer
 
 SIGNS = {"positive": 1, "negative": -1}
-POLARITIES = {sign: name for name, sign in SIGNS.items()}
+POLARITY_OF = {sign: name for name, sign in SIGNS.items()}
 SECTION_SIGNS = {"benefits section": 1, "side effects section": -1}
 CONJUNCTIONS = {"and": 1, "also": 1, "plus": 1, "but": -1, "however": -1, "yet": -1}
 EXTREME = 0.2  # a rating this near an end of its scale speaks for the whole review

@@ -8,7 +8,7 @@ from scoring.indirect.combinations import COMBINATIONS
 from scoring.indirect.contexts import FEWEST_REVIEWS
 from scoring.indirect.effects import Concept, Effect
 from scoring.indirect.mining import Mined
-from scoring.indirect.opinions import POLARITIES, Opinion
+from scoring.indirect.opinions import POLARITY_OF, Opinion
 from scoring.indirect.words import AIMS, DISORDER, LESS, UNSPECIFIC
 from scoring.induction.proposal import Example, Proposal
 from scoring.rules.edits import LONGEST_NAME, MOST_WHENS, Term, Treats
@@ -94,8 +94,8 @@ def _polar(
     if not kept:
         return
     sign = mentions[0].sign
-    claim = f"{' '.join(concept).capitalize()} is {POLARITIES[sign]}"
-    note = f"{source}. {claim}, in {len(mentions):,} clauses."
+    claim = f"{' '.join(concept).capitalize()} is {POLARITY_OF[sign]}"
+    note = f"{source}. {claim}."  # with no count, so that mining again gives the edit that was accepted
     yield (
         len(missed),
         Proposal(
@@ -127,10 +127,11 @@ def _treated(mined: Mined) -> Iterator[Ranked]:
     uses = {(fact.entity.name, fact.drug) for fact in mined.factnet.facts if fact.sign > 0}
     unknown: dict[str, list[Mention]] = defaultdict(list)
     for (name, drug), some in mentions.items():
-        relieved = [each for each in some if each.effect.change == LESS]
+        relieved = [each for each in some if each.effect.change == LESS and not each.effect.negated]
         praised = _reviews(each for each in relieved if each.opinion.section > 0)
-        blamed = _reviews(each for each in some if each.opinion.section < 0)
-        if (praised >= FEWEST_REVIEWS or (relieved and (name, drug) in uses)) and praised >= blamed:
+        # A label's use may be no reason why these patients take it, and one of their complaints.
+        blamed = _reviews(each for each in some if _is_complaint(each))
+        if (praised >= FEWEST_REVIEWS or (name, drug) in uses) and _reviews(relieved) > blamed:
             unknown[name] += [each for each in some if name not in each.opinion.treated]
     for name, some in unknown.items():
         when = _commonest(each.opinion.drug.lower() for each in some)
@@ -153,6 +154,12 @@ def _treated(mined: Mined) -> Iterator[Ranked]:
             )
 
 
+def _is_complaint(mention: Mention) -> bool:
+    """It is there, and in a side effects column or a damning review."""
+    opinion, effect = mention.opinion, mention.effect
+    return (effect.change == LESS) == effect.negated and (opinion.section or opinion.rating) < 0
+
+
 def _commonest(names: Iterable[str]) -> list[str]:
     return [name for name, _ in Counter(names).most_common(MOST_WHENS)]
 
@@ -162,9 +169,8 @@ def _reviews(mentions: Iterable[Mention]) -> int:
 
 
 def _examples(mentions: Sequence[Mention]) -> tuple[Example, ...]:
-    return tuple(Example(*place) for place in dict.fromkeys(each.opinion.place for each in mentions))[
-        :EXAMPLES
-    ]
+    places = list(dict.fromkeys(each.opinion.place for each in mentions))
+    return tuple(Example(*place) for place in places[:EXAMPLES])
 
 
 def _is_plain(wording: str) -> bool:

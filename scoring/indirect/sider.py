@@ -28,12 +28,13 @@ def read_sider(file: IO[str], separator: str) -> Loaded:
             )
         code = cells[0].upper()
         listing = listings.get(code) or listings.setdefault(code, Listing(code))
+        # A stereoisomer's code differs from its compound's in more than the first digit.
+        listing.isomers |= kind == SIDER_EFFECTS and cells[1][4:] != code[4:]
         if value and kind == SIDER_NAMES:
             listing.name = value
         elif value:
-            {SIDER_EFFECTS: listing.harms, SIDER_USES: listing.uses, CLASSES: listing.classes}[kind].append(
-                value
-            )
+            terms = {SIDER_EFFECTS: listing.harms, SIDER_USES: listing.uses, CLASSES: listing.classes}
+            terms[kind].append(value)
     for listing in listings.values():
         listing.harms, listing.uses = sorted(set(listing.harms)), sorted(set(listing.uses))
     return Loaded(kind, list(listings.values()))

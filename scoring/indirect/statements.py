@@ -33,9 +33,8 @@ PATIENTS = re.compile(
 INDICATION = re.compile(
     r"\b(?:indicated|treat|relie[vf]|manage|prevent|control|reduce|lower|uses\b)", re.IGNORECASE
 )
-BRITISH = re.compile(
-    r"a(?=e[a-z])|\bo(?=e)|(?<=rrh|spn)o(?=e)|(?<=[a-z]{2}o)u(?=r)"
-)  # the letter that "oedema" adds
+# The letter that British spelling adds, as in "oedema".
+BRITISH = re.compile(r"a(?=e[a-z])|\bo(?=e)|(?<=rrh|spn)o(?=e)|(?<=[a-z]{2}o)u(?=r)")
 INVERTED = re.compile(r"(.+) (blurred|impaired|abnormal|irregular|absent|dry|upper|lower|aggravated)")
 WORDING = 90  # characters kept on each side of a term
 UNTYPED = "other finding"

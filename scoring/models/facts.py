@@ -19,7 +19,7 @@ class DrugFile(models.Model):
     drugs = models.PositiveIntegerField()
     digest = models.CharField(max_length=64)
     loaded_at = models.DateTimeField(auto_now_add=True)
-    listings = models.BinaryField()  # compressed: see facts.files
+    listings = models.BinaryField()  # compressed: see indirect.listing
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "digest"], name="drug_file_loaded_once")]

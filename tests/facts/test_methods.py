@@ -6,6 +6,7 @@ from annotation.clauses import cut
 from scoring.indirect import classifiers
 from scoring.indirect.combinations import combine
 from scoring.indirect.corpus import distant_labels
+from scoring.indirect.drugs import generic_name
 from scoring.indirect.factnet import Drug, Formulary
 from scoring.indirect.knowledge import Fact, KnowledgeBase
 from scoring.indirect.listing import Listing
@@ -90,6 +91,39 @@ def test_a_combinations_label_is_not_that_of_one_ingredient():
     night = Listing("night", "acetaminophen / diphenhydramine", brands=["tylenol pm"], harms=["drowsiness"])
     formulary = Formulary([("file", night)])
     assert [formulary.drug(name).labelled for name in ("Tylenol-PM", "Tylenol")] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Nexplanon", "Implanon", "Etonogestrel"),
+        ("Loestrin 24 Fe", "Ethinyl estradiol / norethindrone", "norethisterone + ethinylestradiol"),
+        ("NuvaRing", "Ethinyl estradiol / etonogestrel"),
+        ("Pyridostigmine bromide", "pyridostigmine"),
+        ("YAZ", "Drospirenone / ethinyl estradiol"),
+    ],
+)
+def test_brands_salts_and_spellings_are_one_drug(names):
+    assert len(set(map(generic_name, names))) == 1
+
+
+def test_a_brand_in_sider_is_known_by_a_loaded_label():
+    sider = Listing("CID1", "somnex", harms=["nausea"])
+    label = Listing("zolpidem", "zolpidem", brands=["somnex"])
+    assert Formulary([("sider", sider), ("label", label)]).drug("Ambien").labelled
+
+
+@pytest.mark.parametrize(
+    ("stereo", "files"), [("CID000000009", {"se (with citalopram)"}), ("CID000000001", set())]
+)
+def test_a_stereoisomer_has_its_compounds_label_if_sider_files_any_there(stereo, files):
+    tables = {"names": "CID100000001\tcitalopram\n", "se": f"CID100000001\t{stereo}\tC1\tPT\tC1\tNausea\n"}
+    formulary = Formulary(
+        (name, each) for name, text in tables.items() for each in read_drug_file(source(text)).listings
+    )
+    drug = formulary.drug("Lexapro")
+    assert (drug.generic, drug.labelled) == ("escitalopram", bool(files))
+    assert {fact.basis for fact in formulary.facts(drug)} == files
 
 
 def test_facts_generalise_to_types_and_groups_and_match_through_synonyms():
@@ -182,6 +216,13 @@ def test_an_indication_tells_a_treated_symptom_from_a_side_effect(formulary):
         ["effectiveness"],
         ["side_effects"],
     ]
+
+
+def test_a_labels_use_is_not_proposed_as_treated_where_patients_mostly_complain_of_it(formulary):
+    found = said("My insomnia is gone.", drug="Somnex")
+    for review in range(1, 4):
+        found += said("It gave me insomnia.", id=review, drug="Somnex", rating=1, rating_scale=10)
+    assert "Treated symptom" not in {each.kind for each in proposals(mine(formulary, found), "agreeing")}
 
 
 def test_no_review_is_settled_by_its_own_gold(formulary):

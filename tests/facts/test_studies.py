@@ -8,7 +8,7 @@ from annotation.errors import Forbidden, Refusal
 from annotation.jobs.running import run_pending
 from annotation.signals import reviews_added
 from scoring.facts import actions, mining
-from scoring.facts.labels import generic_names, label_of
+from scoring.facts.labels import label_of
 from scoring.models.facts import DrugFact, FactMining
 from scoring.preparation import prepare_reviews
 from scoring.proposals.storing import proposals_in
@@ -31,7 +31,8 @@ def test_labels_follow_the_files_and_the_reviews(mined, manager, study):
     reviews_added.send(type(study), study=study)
     actions.remove_file(manager, study.drug_files.get(name="se.tsv").pk)
     run_pending(study)
-    assert generic_names(study) == {"Zoloft": "sertraline", "Adipex-P": "phentermine", "Ambien": "zolpidem"}
+    generics = dict(study.drugs.values_list("name", "generic"))
+    assert generics == {"Zoloft": "sertraline", "Adipex-P": "phentermine", "Ambien": "zolpidem"}
     assert label_of(study, "Zoloft") is None
     assert label_of(study, "Ambien").lists("Nausea")
     assert not DrugFact.objects.filter(basis="se.tsv").exists()
@@ -76,7 +77,8 @@ def test_erasing_a_review_removes_what_was_mined_from_it(mined, manager, study):
     run_pending(study)
     assert DrugFact.objects.filter(drug="rarex").exists()
     erase(manager, review.pk)
-    assert not DrugFact.objects.filter(drug="rarex").exists() and "Rarex" not in generic_names(study)
+    assert not DrugFact.objects.filter(drug="rarex").exists()
+    assert not study.drugs.filter(name="Rarex").exists()
     run_pending(study)
     assert DrugFact.objects.filter(base="reviews").count() == 3
 
