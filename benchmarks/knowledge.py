@@ -4,6 +4,8 @@ No label or rating of an evaluated review reaches a miner, except in figures tha
 Proposals for `paper` draw on `rules`, which was tuned on part of the labels, so the rest is also shown apart.
 """
 
+import pickle
+import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -27,6 +29,7 @@ from scoring.learners.validation import folds
 from scoring.parsed import Parsed
 from scoring.rules.recipes import Base, Recipe
 from scoring.rules.word_lists import Synset, read_word_list
+from tests.site import new_site
 
 TOP = 100
 LIFTS: dict[Base, int] = {"paper": 4, "rules": 0}  # points
@@ -45,6 +48,22 @@ def run(data: Path | None) -> Iterator[Figure]:
         yield from _mining(data, base, mined, gold, synsets)
     yield from _from_gold(gold, synsets)
     yield from indirect.figures(data, mined, gold)
+    yield from _patients(mined)
+
+
+def _patients(reviews: list[Parsed]) -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as home, new_site(Path(home)) as site:
+        site.run("migrate")
+        (pickled := Path(home, "reviews")).write_bytes(pickle.dumps(reviews))
+        command = f"from benchmarks.knowledge_study import *; fill({str(pickled)!r}); patients(); patients()"
+        printed = site.run("shell", "--no-imports", "--command", command).stdout
+    for which, seconds in zip(("first reading", "update"), printed.split(), strict=True):
+        yield Figure(
+            f"What patients say, {TIMED_REVIEWS:,} prepared reviews: {which}",
+            float(seconds) * TIMED_REVIEWS / len(reviews),
+            "s",
+            note=f"one core, as a study's job, scaled from {len(reviews):,}",
+        )
 
 
 def _mining(
@@ -95,11 +114,19 @@ def _steps(
         "seeds and all synonyms": {entry.term: entry.prior or seed.weight() for seed, entry, _ in pairs}
         | seeds,
         f"seeds and synonyms above {RELATED}": weights_of(induction.grown.values()),
-        **{f"rescored by {title}": weights_of(lexicon, name) for name, title in WEIGHTINGS.items()},
+        "those, rescored": weights_of(lexicon),
     }
     for title, weights in lexicons.items():
-        accuracy = clause_accuracy(gold, [clause_votes(review, weights) for review in gold])
+        accuracy = clause_accuracy(gold, [clause_votes(review, weights, priors=()) for review in gold])
         yield _figure(f"Vote-switch: {title}", accuracy, f"{len(weights):,} terms")
+    votes = []
+    for name, title in WEIGHTINGS.items():
+        weights = weights_of(lexicon, name)
+        answers = [clause_votes(review, weights) for review in gold]
+        yield _figure(f"  and rare words' priors: {title}", clause_accuracy(gold, answers), "as shipped")
+        votes.append([vote for review in answers for vote in review])
+    differing = [len(set(each)) > 1 for each in zip(*votes, strict=True)]
+    yield Figure("  clauses on which the weightings differ", sum(differing), note=f"of {len(differing):,}")
     medical = sum(bool(entry.concept) for entry in lexicon)
     yield Figure("Terms tagged with a medical concept", medical, note=f"of {len(lexicon):,}")
 

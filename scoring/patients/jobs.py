@@ -12,6 +12,8 @@ from annotation.models import Job, Review, Study
 from annotation.signals import reviews_erased
 from scoring.models.patients import Digest, DrugDigest, ReviewDigest, Source
 from scoring.patients.actions import JOB, latest
+from scoring.patients.topics import Said
+from scoring.patients.totals import Totals
 from scoring.preparation import REVIEWS_PER_STEP, prepare_reviews
 from scoring.refining.versions import version
 
@@ -47,16 +49,33 @@ def _read_some(job: Job, digest: Digest, ids: list[int]) -> None:
         prepare_reviews(unparsed)
         return
     scorer = version(digest.study, digest.number).scorer
-    found = list(read(digest.study, reviews, scorer))
+    stamp = f"{scorer.version}-{scorer.tagger.version}"
+    found = list(read(digest.study, reviews, scorer, _answered(digest.study, ids, stamp)))
     with transaction.atomic():
         if Digest.objects.filter(pk=digest.pk, last_review=digest.last_review).update(
             last_review=ids[-1],
             unreadable=digest.unreadable + len(ids) - len(found),
-            version=f"{scorer.version}-{scorer.tagger.version}",
+            version=stamp,
         ):
             _store(digest, found)
             job.done += len(ids)
             report(job)
+
+
+def _answered(study: Study, ids: list[int], stamp: str) -> dict[int, list[Said]]:
+    """The scorer's answers in the figures that are being replaced, if it is still the same scorer."""
+    old = latest(study)
+    if old is None or old.version != stamp:
+        return {}
+    # By review alone, so that the database does not go through all of a digest's rows.
+    rows = ReviewDigest.objects.filter(review__in=ids).values_list(
+        "review", "drug__digest", "source", "clauses"
+    )
+    return {
+        review: list(map(Said._make, clauses))
+        for review, digest, source, clauses in rows
+        if digest == old.pk and source == Source.SCORER
+    }
 
 
 def _store(digest: Digest, found: list["Read"]) -> None:
@@ -93,9 +112,6 @@ def _add_up_some(digest: Digest) -> None:
 
 def _add_up(drug: DrugDigest) -> int:
     """Returns how many reviews it has. A drug with none is deleted."""
-    from scoring.patients.topics import Said
-    from scoring.patients.totals import Totals
-
     totals, names = defaultdict[str, Totals](Totals), Counter[str]()
     words = Counter[tuple[str, str]]()
     for source, clauses, name in drug.texts.order_by("pk").values_list("source", "clauses", "review__drug"):

@@ -1,6 +1,6 @@
 """In a worker: what some reviews say, by their gold or else by the scorer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from django.db.models import QuerySet
@@ -26,8 +26,13 @@ class Read(NamedTuple):
     row: ReviewDigest  # still without its drug
 
 
-def read(study: Study, reviews: QuerySet[Review], scorer: "RuleScorer") -> Iterator[Read]:
-    """Passes over a review that has no gold and could not be scored."""
+def read(
+    study: Study, reviews: QuerySet[Review], scorer: "RuleScorer", answered: Mapping[int, list[Said]]
+) -> Iterator[Read]:
+    """Passes over a review that has no gold and could not be scored.
+
+    `answered` is what this scorer said of some of them before. Scoring is most of the work.
+    """
     scheme = study.scheme_versions.latest("number").scheme
     found = list(reviews.select_related("parse", "suggestion", "gold", "batch"))
     # Loaded labels know brands that the dictionary lacks.
@@ -37,7 +42,7 @@ def read(study: Study, reviews: QuerySet[Review], scorer: "RuleScorer") -> Itera
         if clauses := _gold(review, scheme):
             chosen = review.batch and review.batch.method == Batch.Method.MODEL
             source = Source.CHOSEN if chosen else Source.GOLD
-        elif tree and (clauses := _scored(review, tree, scheme, scorer)):
+        elif tree and (clauses := _scored(review, tree, scheme, scorer, answered.get(review.pk, []))):
             source = Source.SCORER
         else:
             continue
@@ -62,8 +67,12 @@ def _gold(review: Review, scheme: Scheme) -> list[Said]:
     ]
 
 
-def _scored(review: Review, tree: Tree, scheme: Scheme, scorer: "RuleScorer") -> list[Said]:
+def _scored(
+    review: Review, tree: Tree, scheme: Scheme, scorer: "RuleScorer", before: list[Said]
+) -> list[Said]:
     spans = list(map(span, suggested(scheme, review.suggestion.clauses, review.suggestion.sentences)))
+    if spans == [(clause.start, clause.end) for clause in before]:
+        return before
     aspects = scorer.tagger.aspects(tree, spans, review.drug, review.condition, review.sections)
     scores = scorer.score(tree, spans, drug=review.drug, condition=review.condition)
     return [

@@ -57,10 +57,8 @@ def topic_of(effect: Effect, aspect: str, polarity: str) -> str | None:
         kind, name = _of_a_disorder(effect, aspect, polarity), effect.entity.name
         name = f"relief of {name}" if kind in (BENEFIT, NO_BENEFIT) else name
     else:
-        kind, name = (
-            _of_a_quantity(effect, aspect, polarity),
-            f"{CHANGES[effect.change]} {effect.entity.name}",
-        )
+        kind = _of_a_quantity(effect, aspect, polarity)
+        name = f"{CHANGES[effect.change]} {effect.entity.name}"
     if kind is None or (name in DISORDERS and kind in (BENEFIT, NO_BENEFIT)):
         return None
     return mention(kind, DISORDERS.get(name, name))

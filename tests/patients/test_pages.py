@@ -18,11 +18,14 @@ from scoring.facts.actions import load_file
 from scoring.models.patients import DrugDigest, ReviewDigest
 from scoring.patients import jobs
 from scoring.patients.actions import ask_for_figures, latest
+from scoring.refining import versions
+from scoring.rules.edits import Term
+from scoring.rules.engine import RuleScorer
 from tests.facts.making import FILES, source
 from tests.making import clauses_of
 
 ZOLOFT = [
-    "It gave me terrible nausea.",
+    "It gave me terrible nausia.",
     "The side effects were awful nausea and diarhea.",
     "It caused diarrhea.",
     "I had no nausea on it.",
@@ -102,6 +105,25 @@ def test_a_scheme_without_aspect_and_polarity_is_told_so(manager, study, get):
     add(study, ZOLOFT)
     assert "does not code aspect and polarity" in get("patients").text
     assert not study.digests.exists()
+
+
+def test_an_update_scores_only_what_is_new_until_the_rules_change(manager, study, get, monkeypatch):
+    add(study, ZOLOFT)
+    digest(manager)
+    before, scored, score = counts(get, "side-effects"), [], RuleScorer.score
+    monkeypatch.setattr(
+        RuleScorer,
+        "score",
+        lambda self, tree, *a, **k: scored.append(tree.text) or score(self, tree, *a, **k),
+    )
+    add(study, ["It is a white pill."])
+    digest(manager)
+    assert scored == ["It is a white pill."]
+    assert counts(get, "side-effects") == before
+    versions.add_to_draft(manager, [Term("white", -1)])
+    versions.publish(manager, "White is bad")
+    digest(manager)
+    assert set(ZOLOFT) <= set(scored)
 
 
 def test_misspellings_are_merged_and_denials_kept_apart(manager, study, get):
