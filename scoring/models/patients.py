@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import Q
+from django.utils.text import capfirst
 
 from annotation.models import Review, Study
 
@@ -38,7 +39,7 @@ class DrugDigest(models.Model):
     @property
     def title(self) -> str:
         if len(self.names) == 1 and self.names[0]:
-            return self.names[0]
+            return capfirst(self.names[0])
         return self.generic.capitalize() or "No drug named"
 
 

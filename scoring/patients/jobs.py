@@ -119,7 +119,10 @@ def _add_up(drug: DrugDigest) -> int:
         totals[source].add_review(said)
         words.update({each for clause in said for each in clause.effects.items()})
         names[name] += 1
-    drug.totals, drug.reviews, drug.names = totals, names.total(), [name for name, _ in names.most_common()]
+    spellings: dict[str, str] = {}
+    for name, _ in names.most_common():
+        spellings.setdefault(name.lower(), name)
+    drug.totals, drug.reviews, drug.names = totals, names.total(), list(spellings.values())
     # The commonest comes last, and so stays. One person's own spelling is not shown.
     drug.words = {topic: word for (topic, word), uses in reversed(words.most_common()) if word and uses > 1}
     if names:

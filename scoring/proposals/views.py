@@ -1,3 +1,4 @@
+import re
 from collections.abc import Sequence
 from typing import Any, get_args
 
@@ -19,6 +20,7 @@ from scoring.proposals.deciding import Listed
 from scoring.refining.shelves import Shelves
 from scoring.refining.showing import number, what_if
 from scoring.refining.wording import describe
+from scoring.rules.edits import Edit
 
 PAGE_SIZE = 20
 LISTED = 6  # clauses
@@ -159,6 +161,11 @@ def _ids(listed: Sequence[Listed]) -> str:
 
 def _row(listed: Listed) -> dict[str, Any]:
     return listed._asdict() | {
-        "described": list(map(describe, listed.proposal.edits)),
-        "rivals": list(map(describe, listed.rivals)),
+        "described": list(map(_described, listed.proposal.edits)),
+        "rivals": list(map(_described, listed.rivals)),
     }
+
+
+def _described(edit: Edit) -> str:
+    """With a gap as people would write it: “lose … weight”."""
+    return re.sub(r"_\?(?: _\?)+", "…", describe(edit))

@@ -126,6 +126,13 @@ def test_an_update_scores_only_what_is_new_until_the_rules_change(manager, study
     assert set(ZOLOFT) <= set(scored)
 
 
+def test_a_name_is_listed_once_whatever_its_case(manager, study):
+    add(study, ZOLOFT[:4], "zoloft")
+    add(study, ZOLOFT[4:], "ZOLOFT")
+    digest(manager)
+    assert [(drug.title, drug.names) for drug in latest(study).drugs.all()] == [("Zoloft", ["zoloft"])]
+
+
 def test_misspellings_are_merged_and_denials_kept_apart(manager, study, get):
     add(study, ZOLOFT)
     digest(manager)
