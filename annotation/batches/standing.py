@@ -1,6 +1,7 @@
 """Where each batch stands."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from dataclasses import asdict
 
 from django.db.models import Count, QuerySet
 
@@ -17,6 +18,12 @@ def with_progress(study: Study, only: QuerySet[Batch] | None = None) -> list[tup
         counts[batch_id][stage] = count
     batches = batches.select_related("created_by").order_by("pk")
     return [(batch, Progress(**counts[batch.pk])) for batch in batches]
+
+
+def in_all(study: Study, batches: list[tuple[Batch, Progress]]) -> Progress:
+    """The whole study's progress, from that of all its batches, whose reviews are not counted again."""
+    loose = study.reviews.filter(batch=None).values_list("stage").annotate(count=Count("*"))
+    return Progress(**sum((Counter(asdict(each)) for _, each in batches), Counter(dict(loose))))
 
 
 def progress_of(batch: Batch) -> Progress:

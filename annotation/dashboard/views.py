@@ -6,14 +6,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.batches import sharing
-from annotation.batches.standing import with_progress
+from annotation.batches.standing import in_all, with_progress
 from annotation.dashboard.coders import coders
 from annotation.dashboard.habits import habits
 from annotation.dashboard.pace import pace
 from annotation.dashboard.suggestions import table
 from annotation.models import Assignment, Member, Role
 from annotation.pages import study_view
-from annotation.studies.progress import progress
 
 State = Assignment.State
 
@@ -48,13 +47,13 @@ class ReassignForm(forms.Form):
 @study_view(Role.MANAGER)
 def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
-    latest = habits.latest(study, {})
+    latest, batches = habits.latest(study, {}), with_progress(study)
     context = {
-        "progress": progress(study),
+        "progress": in_all(study, batches),
         "pace": pace(study),
         "coders": coders(study, latest.value or {}),
         "latest": latest,
-        "batches": with_progress(study),
+        "batches": batches,
     }
     return render(request, "dashboard/page.html", context)
 

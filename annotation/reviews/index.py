@@ -82,9 +82,11 @@ def _blocks(study: Study, run: Sequence[tuple[int, str, str]]) -> list[SearchBlo
 
 
 def _look_up(study: Study, beginning: str) -> set[int]:
+    blocks = study.search_blocks.filter(initial=beginning[0]).values_list("last_id", "words")
     return {
         last_id - distance
-        for last_id, words in study.search_blocks.filter(initial=beginning[0]).values_list("last_id", "words")
+        for last_id, words in blocks
+        if beginning.encode() in bytes(words)  # which saves unpacking most blocks for a rare word
         for word, distances in msgspec.msgpack.decode(words, type=dict[str, msgspec.Raw]).items()
         if word.startswith(beginning)
         for distance in msgspec.msgpack.decode(distances)

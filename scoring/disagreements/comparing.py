@@ -15,7 +15,7 @@ from annotation.scheme import Scheme
 from scoring.disagreements.causes import suggest
 from scoring.evaluation.lineup import suggested
 from scoring.language.tree import Tree
-from scoring.models.disagreements import Disagreement, pack
+from scoring.models.disagreements import Disagreement, pack, subject_of
 from scoring.rules.score import Score
 
 if TYPE_CHECKING:
@@ -77,6 +77,7 @@ class Checked(NamedTuple):
     findings: dict[Place, Finding] = {}
     clauses: int = 0
     matched: int = 0
+    about: str = ""
 
 
 def tagger_code() -> str:
@@ -116,7 +117,8 @@ class Comparer:
             made = suggested(self.scheme, *map(msgspec.json.decode, (case.suggested, case.sentences)))
             found[Kind.BOUNDARY] = dict(boundaries(gold, made))
         findings = {place: finding for each in found.values() for place, finding in each.items()}
-        return Checked(case.gold_id, tagging, frozenset(found), findings, clauses, matched)
+        about = subject_of(case.drug, case.condition)
+        return Checked(case.gold_id, tagging, frozenset(found), findings, clauses, matched, about)
 
     def _scores(self, case: Case, tree: Tree | None, gold: list[Clause], expected: list[Any]) -> list[Score]:
         if tree is None:

@@ -11,11 +11,11 @@ from annotation.gold.settling import lock
 from annotation.jobs.running import enqueue, step_of
 from annotation.models import Job, Review, Split, Study
 from annotation.signals import gold_changed, scheme_changed
+from scoring.corpus import parse_some
 from scoring.disagreements import history
 from scoring.disagreements.comparing import Comparer, cases, tagger_code
 from scoring.evaluation.jobs import outdate
 from scoring.models.disagreements import Comparison, Disagreement
-from scoring.preparation import REVIEWS_PER_STEP, prepare_reviews
 from scoring.refining.versions import in_force
 from scoring.signals import rules_published
 
@@ -73,8 +73,7 @@ def score_next(job: Job) -> bool:
     study, pending = job.study, Comparison.objects.filter(study=job.study, pending=True)
     ids = list(pending.order_by("pk").values_list("pk", flat=True)[:SCORED_PER_STEP])
     batch = Review.objects.filter(pk__in=ids)
-    if unparsed := list(batch.filter(parse=None)[:REVIEWS_PER_STEP]):
-        prepare_reviews(unparsed)  # gold that was imported can be ahead of the parser
+    if parse_some(batch):
         return True
     version, scheme = in_force(study), study.scheme_versions.latest("number")
     comparer = Comparer(version.scorer, scheme.scheme)

@@ -38,7 +38,8 @@ def record(study: Study, version: int, checked: Mapping[int, Checked]) -> None:
         if gold_id == now.gold_id and unwritten[key] == tuple(was):
             del unwritten[key]
 
-    _write(study, version, [(*key, checked[key[0]].gold_id, *found) for key, found in unwritten.items()])
+    of_review = {pk: (each.gold_id, each.about) for pk, each in checked.items()}
+    _write(study, version, [(*key, *of_review[key[0]], *found) for key, found in unwritten.items()])
     for state, ids in moved.items():
         for chunk in chunks(ids):
             Disagreement.objects.filter(pk__in=chunk).update(state=state)
@@ -62,7 +63,7 @@ def _write(study: Study, version: int, rows: list[tuple[Any, ...]]) -> None:
     new |= {"first_version": version, "version": version}
     key, found, rest = (
         [connection.ops.quote_name(name) for name in names]
-        for names in (KEY, ("gold_id", *Finding._fields), new)
+        for names in (KEY, ("gold_id", "about", *Finding._fields), new)
     )
     columns = [*key, *found, *rest]
     sql = (

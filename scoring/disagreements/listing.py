@@ -29,7 +29,7 @@ def find(study: Study, kind: str = "polarity", state: str = "open", **filters: s
     elif cause:
         found = found.filter(Q(cause=cause) | Q(cause="", suggested_cause=cause))
     if drug := filters.pop("drug", "").strip():
-        found = found.filter(Q(review__drug__icontains=drug) | Q(review__condition__icontains=drug))
+        found = found.filter(about__contains=drug.casefold())
     return found.filter(**filters).order_by("-pk")
 
 

@@ -69,7 +69,7 @@ def _frame(request: HttpRequest, study: Study, view: str) -> tuple[QuerySet[Disa
 def disagreements(request: HttpRequest, member: Member) -> HttpResponse:
     found, context = _frame(request, member.study, "list")
     page = Paginator(found.values_list("pk", flat=True), PAGE_SIZE).get_page(request.GET.get("page"))
-    listed = listing.visible(member.study).filter(pk__in=list(page)).order_by("-pk")
+    listed = Disagreement.objects.filter(pk__in=list(page), hidden=False).order_by("-pk")
     rows = list(listed.select_related("review").defer("packed_trace"))
     shown(member, rows)
     context |= {"page": page, "rows": [_described(member.study, row) for row in rows]}

@@ -59,6 +59,8 @@ class Disagreement(models.Model):
     first_version = models.PositiveIntegerField(default=0)  # the number of the rule set that it opened under
     created_at = models.DateTimeField(auto_now_add=True)
 
+    about = models.CharField(max_length=200, default="")  # from `subject_of`, for the filter by drug
+
     # As it stood when they last differed. For boundaries, the labels are numbers of clauses.
     gold = models.ForeignKey(Gold, models.PROTECT, related_name="disagreements")
     expected = models.CharField(max_length=100)
@@ -83,7 +85,7 @@ class Disagreement(models.Model):
             models.Index(
                 fields=[
                     *("study", "kind", "state", "id", "expected", "predicted"),
-                    *("rule", "word", "cause", "suggested_cause", "hidden"),
+                    *("rule", "word", "cause", "suggested_cause", "hidden", "about"),
                 ],
                 name="disagreements_listed",
             )
@@ -103,6 +105,10 @@ class Disagreement(models.Model):
 
 
 OPEN = (Disagreement.State.OPEN, Disagreement.State.RETURNED)
+
+
+def subject_of(drug: str, condition: str) -> str:
+    return f"{drug.casefold()[:99]}\n{condition.casefold()[:100]}"
 
 
 def pack(trace: dict[str, Any]) -> bytes:

@@ -3,12 +3,14 @@ from datetime import timedelta
 from django.urls import reverse
 from django.utils import timezone
 
+from annotation.batches.actions import close
 from annotation.coding.claims import claim
 from annotation.dashboard.coders import coders
 from annotation.dashboard.habits import habits
 from annotation.dashboard.pace import pace
 from annotation.dashboard.suggestions import accuracy
 from annotation.models import Batch, Coding, Split
+from annotation.studies.progress import Progress
 from annotation.training.actions import set_up
 from tests.gold.making import coded
 from tests.making import MIXED, add_review, clauses_of, code
@@ -80,3 +82,11 @@ def test_suggestions_are_scored_against_gold_for_each_kind_apart(manager, study,
         for row in accuracy(study)
     ] == [("With suggestions", 1, 1, 1, 1), ("Without suggestions", 2, 0, 0.67, 0.5)]
     assert "of 2 clauses" in client_of(manager).get(reverse("suggestion_accuracy", args=[study.pk])).text
+
+
+def test_the_whole_counts_reviews_in_and_out_of_batches(manager, outsider, study, cai, cleo, client_of):
+    numbered(manager, 3), numbered(manager, 2, start=3), numbered(outsider, 4)
+    work(cai, most=1), work(cleo, most=1)
+    close(manager, study.batches.last())
+    shown = client_of(manager).get(reverse("dashboard", args=[study.pk])).context["progress"]
+    assert shown == Progress(pool=2, coding=2, gold=1)

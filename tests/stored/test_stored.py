@@ -20,6 +20,7 @@ assert signed_in.status_code == 302
 for page in ["", "reviews/", "agreement/", "releases/", "codebook/", "jobs/"]:
     assert client.get(Study.objects.get().get_absolute_url() + page, follow=True).status_code == 200, page
 assert all(parse.tree() for parse in apps.get_model("scoring", "Parse").objects.all())
+assert all(row.review.drug.casefold() in row.about for row in Disagreement.objects.all())
 print(json.dumps({model._meta.db_table: len(list(model.objects.all())) for model in apps.get_models()}))
 """
 
