@@ -24,7 +24,7 @@ def details_of(event: Event, names: Mapping[int, str]) -> str:
             return "yes" if value else "no"
         return str(names.get(value, value) if key in ABOUT_PEOPLE else value)
 
-    shown = {key: value for key, value in event.details.items() if value is not None}
+    shown = {key: value for key, value in event.details.items() if value not in (None, "")}
     return "; ".join(f"{key.replace('_', ' ')}: {worded(key, value)}" for key, value in shown.items())
 
 

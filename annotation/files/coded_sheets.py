@@ -56,7 +56,16 @@ def from_coded_sheet(table: Table, *, wanted: bool, gold: bool, label_columns: S
     columns = [*sheet.kept, "text", "coder", "clauses"]
     read = {column: column in sheet.headings for column in sheet.free}
     notes = table.notes + sheet.notes
-    return replace(table, columns=columns, read=sheet.rows, notes=notes, label_columns=read, foreign=True)
+    renamed = sheet.kept | {"text": sheet.text or words}
+    return replace(
+        table,
+        columns=columns,
+        read=sheet.rows,
+        notes=notes,
+        label_columns=read,
+        renamed=renamed,
+        foreign=True,
+    )
 
 
 class _Sheet:

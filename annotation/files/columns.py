@@ -33,9 +33,12 @@ class Columns(msgspec.Struct, frozen=True):
     def used(self) -> list[str]:
         return [name for name in (*self.text, self.id, self.drug, self.condition, self.rating) if name]
 
-    def describe(self) -> str:
-        text = " + ".join(f"“{name}”" for name in self.text)
-        roles = [f"{role} from “{name}”" for role in ROLES if (name := getattr(self, role))]
+    def describe(self, table: Table) -> str:
+        def quoted(name: str) -> str:
+            return f"“{table.renamed.get(name, name)}”"
+
+        text = " + ".join(map(quoted, self.text))
+        roles = [f"{role} from {quoted(name)}" for role in ROLES if (name := getattr(self, role))]
         scale = f", out of {self.rating_scale}" if self.rating and self.rating_scale else ""
         if self.scales:
             scale = ", " + ", ".join(

@@ -36,6 +36,7 @@ class Table:
     paragraphs: bool | None = None  # for plain text, whether empty lines divide the reviews
     author: str = ""  # of codings that name none
     label_columns: dict[str, bool] = field(default_factory=dict)  # of a coded sheet: whether each is read
+    renamed: dict[str, str] = field(default_factory=dict)  # of a coded sheet: the file's names for columns
     foreign: bool = False  # coded in another tool or by hand, so its spans need not tile its texts
 
     @cached_property

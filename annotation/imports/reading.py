@@ -86,7 +86,8 @@ def _read(
         return Entry(row.place, [(column, row.text(column)) for column in kept], read)
 
     entries = Spool(entry(*row) for row in rows)
-    notes = [columns.describe(), *table.notes, *(at_places(note, places) for note, places in noted.items())]
+    notes = [columns.describe(table), *table.notes]
+    notes += (at_places(note, places) for note, places in noted.items())
     reading = Reading(file_name[:255], entries, notes, table.foreign)
     if not any(reading.records()):
         raise Refusal(f"The file holds no reviews: there is no text under “{columns.text[0]}”.")

@@ -45,7 +45,7 @@ class Import(models.Model):
         if not self.finished:
             return f"The import of “{self.file_name}” has not finished."
         if not self.added:
-            return f"Nothing was added: the study already has everything in “{self.file_name}”."
+            return f"Nothing was added from “{self.file_name}”: every row is already here, or was skipped."
         noun = {"reviews": "review", "codings": "coding", "gold": "gold review"}[self.kind]
         return f"Added {self.added:,} {noun}{'' if self.added == 1 else 's'} from “{self.file_name}”."
 

@@ -136,6 +136,10 @@ def _decisions(study: Study, scope: Scope, tally: Tally, override: str) -> Secti
         )
     if tally.after_scorer:
         paragraphs.append(f"Reviews decided again after a scorer questioned them: {tally.after_scorer:,}.")
+    paragraphs.append(
+        "Each clause is counted by its own decision, so the undisputed clauses of an adjudicated review "
+        "count as agreed."
+    )
     reviews = Counter(row.method for row in included)
     rows = [
         [method.label, reviews[method], tally.decisions[method]]

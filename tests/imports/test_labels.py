@@ -88,3 +88,7 @@ def test_a_new_study_keeps_the_files_labels_unless_they_are_mapped(tmp_path):
     assert [(question.name, question.values) for question in theirs.questions] == [("label", ["ADR", "EF"])]
     assert [question.name for question in ours.questions] == ["aspect", "polarity"]
     assert sorted(Coding.objects.values_list("coder__name", flat=True)) == ["Ben", "ana"]
+
+
+def test_the_report_on_a_sheet_names_the_sheets_own_columns(manager):
+    assert imported(manager, SHEET).notes[0] == "Text from “clause”; id from “review id”."

@@ -189,3 +189,15 @@ def test_the_page_shows_progress_cancels_resumes_and_misses_the_worker(job_with,
     page.get_by_text("1 worker is alive").wait_for()
     Worker.objects.update(seen_at=timezone.now() - workers.SILENCE)
     page.get_by_text("No worker is alive").wait_for()
+
+
+def test_the_page_lists_only_the_last_finished_job_of_each_kind(job_with, manager, study, client_of):
+    for kind in ["add", "count", "count", "count"]:
+        running.run(job_with(count_to_three, kind).pk)
+    job_with(count_to_three)
+    page = client_of(manager).get(reverse("jobs", args=[study.pk])).context["page"]
+    assert [(job.kind, job.state) for job in page] == [
+        ("count", "queued"),
+        ("count", "done"),
+        ("add", "done"),
+    ]

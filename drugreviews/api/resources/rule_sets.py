@@ -8,11 +8,12 @@ from django.http import Http404, HttpResponse
 from msgspec import Meta
 from rest_framework.request import Request
 
-from annotation.models import Member, Role
+from annotation.models import Member, Role, Split
 from drugreviews.api.operations import operation
 from drugreviews.api.paging import Page, Paged, page_of
 from drugreviews.api.reading import Sent
 from drugreviews.api.shapes import filled
+from scoring.evaluation.basis import model_chosen
 from scoring.models.rule_sets import RuleSetVersion
 from scoring.refining import versions, word_lists
 from scoring.refining.previews import Figures
@@ -65,6 +66,7 @@ class QuestionEffect(msgspec.Struct):
 class WhatIf(msgspec.Struct):
     job_id: Annotated[int | None, Meta(description="If set, ask again when this job is done.")]
     effects: Annotated[list[QuestionEffect], Meta(description="For each question whose answers change.")]
+    model_chosen: Annotated[int, Meta(description="Reviews in these figures that evaluations leave out.")]
 
 
 class Publication(Sent):
@@ -142,7 +144,7 @@ def preview_draft(member: Member, body: Trial) -> WhatIf:
     shelves = Shelves(member.study)
     found = what_if(member, shelves, shelves.in_force, shelves.draft.adding(body.edits), size=0)
     if "job" in found:
-        return WhatIf(found["job"].pk, [])
+        return WhatIf(found["job"].pk, [], 0)
     effects = [(section["title"], section["effect"]) for section in found["sections"]]
     return WhatIf(
         None,
@@ -150,6 +152,7 @@ def preview_draft(member: Member, body: Trial) -> WhatIf:
             filled(QuestionEffect, effect, question=title, fixed=len(effect.fixed), broken=len(effect.broken))
             for title, effect in effects
         ],
+        model_chosen(member.study, Split.DEVELOPMENT),
     )
 
 

@@ -58,7 +58,8 @@ class Command(DatabaseCommand):
         if token := first_account_token():
             self.stdout.write(f"Create the first account: {address}{reverse('first_account', args=[token])}")
         self.stdout.flush()
-        print(f"Its data is in {settings.HOME}. Ctrl-C stops it.", file=sys.stderr)
+        where = settings.HOME if connection.vendor == "sqlite" else "PostgreSQL"
+        print(f"Its data is in {where}. Ctrl-C stops it.", file=sys.stderr)
 
 
 def listen(host: str, port: int) -> socket.socket:

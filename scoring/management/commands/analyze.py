@@ -66,7 +66,7 @@ class Command(BaseCommand):
             single += bool(options["train"]) and _is_one_unit(review, keep_clauses)
         if not total:
             raise Refusal(f"{name} holds no review text.")
-        say(columns.describe(), *table.notes)
+        say(columns.describe(table), *table.notes)
         for note, count in notes.items():
             say(f"{note} ({count:,} of {total:,}).")
 
