@@ -91,4 +91,4 @@ def test_a_new_study_keeps_the_files_labels_unless_they_are_mapped(tmp_path):
 
 
 def test_the_report_on_a_sheet_names_the_sheets_own_columns(manager):
-    assert imported(manager, SHEET).notes[0] == "Text from “clause”; id from “review id”."
+    assert imported(manager, SHEET, "gold").notes[0] == "Text from “clause”; id from “review id”."
