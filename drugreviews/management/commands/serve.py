@@ -20,10 +20,6 @@ from scoring.language.concepts import ensure_index
 from scoring.language.parser import ensure_model
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
-# By default it drops an idle connection after two seconds, just as a quick coder sends the next review.
-GUNICORN = (
-    "--threads=8 --keep-alive=75 --preload --graceful-timeout=3 --no-control-socket --log-level=warning"
-)
 
 
 class Command(DatabaseCommand):
@@ -50,7 +46,7 @@ class Command(DatabaseCommand):
             self.announce(settings.PUBLIC_URL or f"http://{name}:{listener.getsockname()[1]}")
             connection.close()
             where = [f"--workers={settings.WEB_PROCESSES}", f"--bind=fd://{listener.fileno()}"]
-            web = ["gunicorn", *GUNICORN.split(), *where, "drugreviews.wsgi"]
+            web = ["gunicorn", "--config=python:drugreviews.web_server", *where]
             supervise([web] if no_worker else [web, ["drugreviews", "worker"]], listener)
 
     def announce(self, address: str) -> None:
