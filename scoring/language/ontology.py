@@ -102,6 +102,9 @@ def entities() -> list["Entity"]:
         name, _, others = line.partition(":")
         own_id = "DR:" + "-".join(re.findall(r"\w+", name.lower()))
         concept = by_name.get(name.lower()) or Entity(own_id, name, [])
+        if concept.canonical_name.lower() != name.lower():  # HPO's would put "Vertigo" in a table for "dizzy"
+            concept.aliases.append(concept.canonical_name)
+            concept = concept._replace(canonical_name=name)
         concepts[concept.concept_id] = concept._replace(types=[kind])
         ours |= dict.fromkeys([name.lower(), *datafiles.items(others)], concept.concept_id)
     for concept in hpo:
