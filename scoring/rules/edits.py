@@ -40,7 +40,7 @@ class _Edit(
 class Worded(_Edit, frozen=True, kw_only=True):
     """An edit that acts where its term occurs. See `lexicon.Group` for how terms are written."""
 
-    when: tuple[str, ...] = ()  # only where the drug or the condition holds one of these
+    when: tuple[str, ...] = ()  # only where one of these begins a word of the drug or the condition
 
     term = ""  # each kind declares it, so that it comes first
 

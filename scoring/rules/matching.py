@@ -1,5 +1,6 @@
 """Finding users' patterns and cues in a clause."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, TypeVar
 
@@ -12,8 +13,10 @@ Kind = TypeVar("Kind", bound=Worded)
 
 
 def applies(when: Sequence[str], drug: str, condition: str) -> bool:
+    """A name must begin a word: "depress" fits "Manic depression", but "other" not "Chemotherapy"."""
     about = f"{drug}\n{condition}".lower()
-    return not when or any(name.lower() in about for name in when)
+    held = (name for name in map(str.lower, when) if name in about)
+    return not when or any(re.search(rf"(?<![a-z]){re.escape(name)}", about) for name in held)
 
 
 class Matcher(Generic[Kind]):

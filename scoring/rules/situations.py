@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 
 from scoring.rules.lexicon import Group
+from scoring.rules.matching import applies
 from scoring.rules.memo import Memo
 from scoring.rules.ruleset import RuleSet
 from scoring.rules.vocabulary import Vocabulary
@@ -41,9 +42,8 @@ class Situations:
 
     def _meet(self, drug: str, condition: str) -> tuple[int, ...]:
         about = f"{drug}\n{condition}".lower()
-        return tuple(
-            sorted({place for name, each in self._places.items() if name in about for place in each})
-        )
+        names = (name for name in self._places if name in about and applies([name], drug, condition))
+        return tuple(sorted({place for name in names for place in self._places[name]}))
 
     def _new_layer(self, places: tuple[int, ...]) -> Vocabulary:
         return Vocabulary(self._general, [self._groups[place] for place in places], self.common)

@@ -45,6 +45,15 @@ def test_the_more_particular_edit_wins_in_either_order(score):
         assert [score("It is beige", scorer, condition=name).value for name in ("Mild Acne", "")] == [-1, 0.5]
 
 
+@pytest.mark.parametrize(
+    "edit", [Term("beige", -1, when=("other",)), Pattern("beige", "negative", when=("other",))]
+)
+def test_a_name_fits_the_beginning_of_a_word_only(score, edit):
+    conditions = ["Acne/Others", "Chemotherapy"]
+    found = [score("It is beige", edited(edit), condition=name).polarity for name in conditions]
+    assert found == ["negative", "neutral"]
+
+
 def test_a_trace_gives_an_edits_note(score):
     trace = score("It is beige", edited(Term("beige", -1, note="Seen twice")), explain=True).trace
     assert trace["words"][-1]["source"] == "your edit: Seen twice"
