@@ -79,7 +79,7 @@ def archive(actor: Member, release: Release) -> IO[bytes]:
 
     for keys in chunks(line["review_key"] for line in frozen_lines(release.files.get(name=GOLD))):
         mark_as_seen(actor, release.study.reviews.filter(key__in=keys).values_list("text_key", flat=True))
-    actor.log("downloaded a release", release=release.pk)
+    actor.log("downloaded a release", release=release.name)
     result.seek(0)
     return result
 

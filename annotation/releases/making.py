@@ -67,7 +67,7 @@ def make_release(
             for file in frozen:
                 file.release = release
             ReleaseFile.objects.bulk_create(frozen)
-            actor.log("made a release", release=release.pk, reviews=len(included), awaiting=awaiting)
+            actor.log("made a release", release=release.name, reviews=len(included), awaiting=awaiting)
     except IntegrityError:
         raise taken from None
     return release

@@ -24,7 +24,7 @@ class Revision:
         )
         for file in self.files:
             release.files.filter(name=file.name).update(content=file.content, sha256=file.sha256)
-        actor.log("revised a release", release=release.pk, revision=release.revision + 1)
+        actor.log("revised a release", release=release.name, revision=release.revision + 1)
 
 
 def without(study: Study, review_keys: set[str]) -> list[Revision]:

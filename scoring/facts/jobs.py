@@ -12,7 +12,7 @@ from scoring.models.facts import FactMining
 from scoring.proposals.mining import mining_wanted
 
 
-@step_of("drug_labels", "Read drug labels", pace="long")
+@step_of("drug_labels", "Reading drug labels", pace="long")
 def read_drug_labels(job: Job) -> bool:
     from scoring.facts.reading import read_labels  # only workers need the language engine
 
@@ -21,7 +21,7 @@ def read_drug_labels(job: Job) -> bool:
     return False
 
 
-@step_of("facts", "Mine drug facts", pace="long")
+@step_of("facts", "Mining drug facts", pace="long")
 def mine_facts(job: Job) -> bool:
     from scoring.facts.mining import mine_study
 

@@ -45,8 +45,9 @@ def state(study: Study) -> dict[str, Any]:
 def facts(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
     if request.method == "POST":
-        for upload in request.FILES.getlist("files"):
-            _load(request, member, upload)
+        loaded = [_load(request, member, upload) for upload in request.FILES.getlist("files")]
+        if any(loaded):
+            messages.success(request, f"Loaded {counted(sum(loaded), 'file')}.")
         if not request.FILES:
             messages.error(request, "Choose a file to load.")
         return redirect("facts", study.pk)
@@ -63,7 +64,7 @@ def facts(request: HttpRequest, member: Member) -> HttpResponse:
     return render(request, "facts/sources.html", state(study) | context)
 
 
-def _load(request: HttpRequest, member: Member, upload: UploadedFile) -> None:
+def _load(request: HttpRequest, member: Member, upload: UploadedFile) -> bool:
     """One bad file does not stop the others."""
 
     def read_at(count: int, offset: int) -> bytes:
@@ -72,11 +73,11 @@ def _load(request: HttpRequest, member: Member, upload: UploadedFile) -> None:
 
     try:
         check_size(size := upload.size or 0)
-        file = actions.load_file(member, of_blocks(upload.name or "upload", size, read_at))
+        actions.load_file(member, of_blocks(upload.name or "upload", size, read_at))
     except Refusal as refusal:
         messages.error(request, f"“{upload.name}” was not loaded. {refusal}")
-    else:
-        messages.success(request, f"Loaded “{file.name}”: {file.kind}, {counted(file.drugs, 'drug')}.")
+        return False
+    return True
 
 
 @study_view(Role.MANAGER)

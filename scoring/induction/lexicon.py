@@ -108,13 +108,17 @@ class Induction:
             self._described[term] = self._describe(term) if self.found.terms[term] in self.index else None
         return self._described[term]
 
+    def has_content(self, term: int) -> bool:
+        tree, words = self.found.usual(term)
+        return any(
+            tree.tags[word].startswith(CONTENT_TAGS) and tree.lemmas[word] not in STOP_WORDS for word in words
+        )
+
     def _describe(self, term: int) -> Entry | None:
         """None for stop words and the names of drugs."""
         found, (tree, words) = self.found, self.found.usual(term)
         name, written = found.terms[term], tree.words[words.start : words.stop]
-        if not any(
-            tree.tags[word].startswith(CONTENT_TAGS) and tree.lemmas[word] not in STOP_WORDS for word in words
-        ):
+        if not self.has_content(term):
             return None
         vocabulary = self._vocabulary
         if len(words) > 1:

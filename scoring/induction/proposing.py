@@ -53,7 +53,9 @@ class Proposer:
 
     def propose(self, source: Source = "both") -> Iterator[Proposal]:
         if source != "ratings":
-            yield from self._chosen("From gold", self._corrections(self._by_gold(), GOLD_CAUTION))
+            # Where gold leans one way, "I" or "be" would win by giving every clause the commonest label.
+            trials = self._corrections(self._by_gold(), GOLD_CAUTION)
+            yield from self._chosen("From gold", (t for t in trials if self._induction.has_content(t.term)))
         if source == "both" and self._recipe.base == "paper":
             yield from self._chosen("From the full rule set", self._corrections(self._by_second_opinion()))
         if source != "gold":

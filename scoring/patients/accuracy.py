@@ -7,6 +7,7 @@ from django.db.models import F
 from annotation.counting import counted
 from annotation.models import Split
 from scoring.disagreements.listing import tally
+from scoring.evaluation.basis import model_chosen
 from scoring.models.evaluation import Result
 from scoring.models.patients import Digest
 from scoring.patients.actions import questions
@@ -43,6 +44,7 @@ def accuracy_of(digest: Digest) -> Accuracy:
         in_force(study).number == digest.number
         and (so_far := tally(study))["scored"]
         and not so_far["waiting"]
+        and not model_chosen(study, Split.DEVELOPMENT)  # the tally counts those, and they are no fair sample
     ):
         return Accuracy(
             name,

@@ -11,7 +11,7 @@ from scoring.models.proposals import InducedLexicon, Mined
 from scoring.proposals.mining import mining_wanted
 
 
-@step_of("lexicon", "Mine words and phrases", pace="long")
+@step_of("lexicon", "Mining words and phrases", pace="long")
 def mine_lexicon(job: Job) -> bool:
     from scoring.proposals.inducing import induce  # only workers need the language engine
 

@@ -1,7 +1,7 @@
 """Asking for mining, and what miners read."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.dispatch import Signal
 
 from annotation.errors import Refusal
@@ -29,7 +29,9 @@ def mine(actor: Member, source: str = "both") -> None:
 
 
 def sample(reviews: QuerySet[Review], most: int) -> QuerySet[Review]:
-    """Of those in the development split. A review's key is a hash, so the lowest keys are a fair sample."""
+    """Of the development split, with each text once. Keys are hashes, so the lowest are a fair sample."""
     reviews = reviews.filter(split=Split.DEVELOPMENT)
+    copies = reviews.filter(text_key=OuterRef("text_key"), pk__lt=OuterRef("pk"))
+    reviews = reviews.filter(~Exists(copies))
     beyond = reviews.order_by("key").values_list("key", flat=True)[most:].first()
     return reviews.filter(key__lt=beyond) if beyond else reviews

@@ -63,6 +63,13 @@ def test_mining_reads_development_reviews_only_and_is_safe_to_repeat(mined, mana
     ]
 
 
+def test_a_text_that_is_listed_under_two_names_is_mined_once(reviews, manager, study):
+    prepare_reviews([add_review(manager, reviews[0].text, drug="Phentermine", condition="Obesity")])
+    actions.mine(manager)
+    run_pending(study)
+    assert DrugFact.objects.get(drug="phentermine").support == 8
+
+
 def test_a_large_study_is_sampled(reviews, manager, study, monkeypatch):
     monkeypatch.setattr(mining, "MOST_REVIEWS", 5)
     actions.mine(manager)

@@ -168,6 +168,13 @@ def test_proposals_from_gold_mend_the_rules_once_each():
     assert not proposals_for(CODED, mended)
 
 
+def test_gold_that_leans_one_way_proposes_no_stop_word():
+    words = ["awful", "great", "terrible", "happy", "bad", "good", "sad", "fine", "horrible", "wonderful"]
+    texts = [f"I am {word}" for word in words]
+    assert "neutral" not in answers(Recipe(), *texts)
+    assert not proposals_for([(text, "neutral") for text in texts], Recipe())
+
+
 def test_ratings_propose_complaints_but_never_excuse_one():
     rows = [*RATED, *each_meal("{} is a slight nuisance.", 10), *each_meal("{} went.", 5)]
     proposals = proposals_for(rows, Recipe())
