@@ -36,7 +36,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="review",
-            index=models.Index(fields=["batch", "stage", "open_seats", "study", "id"], name="by_batch"),
+            index=models.Index(fields=["batch", "stage", "open_seats", "study"], name="by_batch"),
         ),
         migrations.AddField(
             model_name="searchblock",

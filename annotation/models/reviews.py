@@ -84,7 +84,7 @@ class Review(models.Model):
             models.Index(fields=["study", "text_key"]),
             # With the last three, counting gold never reads the table.
             models.Index(fields=["study", "stage", "id", "split", "gold", "prepared"], name="by_stage"),
-            models.Index(fields=["batch", "stage", "open_seats", "study", "id"], name="by_batch"),
+            models.Index(fields=["batch", "stage", "open_seats", "study"], name="by_batch"),
             models.Index(fields=["study", "gold"], condition=Q(gold__isnull=False), name="by_decision"),
             models.Index(fields=["study", "gold"], condition=Q(gold_stale=True), name="stale_gold"),
             # The key is a hash, so its order is a shuffle: half a batch is still a random sample.
