@@ -27,7 +27,8 @@ STEP_SECONDS = 15
 GONE = "The file is no longer kept. Upload it again: only what the study lacks will be added."
 
 
-@running.step_of(JOB, "Importing a file")
+# Of two files with the same text, the first one's copy is queued, however their workers fare.
+@running.step_of(JOB, "Importing a file", in_order=True)
 def step(job: Job) -> bool:
     report = Import.objects.select_related("by__study", "study").get(pk=job.params["report"])
     if report.finished:

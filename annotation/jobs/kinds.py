@@ -13,6 +13,7 @@ class Kind:
     title: str
     pace: Pace
     cancellable: bool
+    in_order: bool = False  # a study's jobs of this kind run one at a time, the oldest first
 
 
 KINDS: dict[str, Kind] = {}

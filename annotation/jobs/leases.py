@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 
 import psutil
 from django.db import Error, connection
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotation.jobs.kinds import paced
+from annotation.jobs.kinds import KINDS, paced
 from annotation.jobs.workers import this_machine
 from annotation.models.jobs import UNFINISHED, Job
 
@@ -45,9 +45,17 @@ def renewing(job: Job) -> Iterator[None]:
         over.set()
 
 
+def free_to_run() -> QuerySet[Job]:
+    """Unfinished jobs, less those that must wait for an earlier one."""
+    unfinished = Job.objects.filter(state__in=UNFINISHED)
+    earlier = unfinished.filter(study=OuterRef("study"), kind=OuterRef("kind"), pk__lt=OuterRef("pk"))
+    in_order = [name for name, kind in KINDS.items() if kind.in_order]
+    return unfinished.exclude(Exists(earlier), kind__in=in_order)
+
+
 def take_due(*, long: bool = False) -> Iterator[int]:
     """The jobs to hand out now: new ones, and those whose message or worker was lost."""
-    due = Job.objects.filter(Q(held_until=None) | Q(held_until__lt=timezone.now()), state__in=UNFINISHED)
+    due = free_to_run().filter(Q(held_until=None) | Q(held_until__lt=timezone.now()))
     due = due.filter(kind__in=paced("long")) if long else due.exclude(kind__in=paced("long"))
     for job_id in list(due.order_by("pk").values_list("pk", flat=True)):
         if due.filter(pk=job_id).update(state=Job.State.QUEUED, held_until=new_lease()):

@@ -18,7 +18,7 @@ from django.utils import timezone
 
 from annotation.errors import Refusal
 from annotation.jobs.kinds import KINDS, Kind, Pace, paced
-from annotation.jobs.leases import held, new_lease, renewing
+from annotation.jobs.leases import free_to_run, held, new_lease, renewing
 from annotation.jobs.workers import this_process
 from annotation.models import Study
 from annotation.models.jobs import STOPPED, UNFINISHED, Job
@@ -37,13 +37,13 @@ class Stopped(BaseException):
 
 
 def step_of(
-    kind: str, title: str = "", *, pace: Pace = "usual", cancellable: bool = True
+    kind: str, title: str = "", *, pace: Pace = "usual", cancellable: bool = True, in_order: bool = False
 ) -> Callable[[Step], Step]:
     """Registers a step. It may set `job.done`, `.total` and `.result`, and returns whether work is left."""
 
     def register(step: Step) -> Step:
         STEPS[kind] = step
-        KINDS[kind] = Kind(title or kind.replace("_", " ").capitalize(), pace, cancellable)
+        KINDS[kind] = Kind(title or kind.replace("_", " ").capitalize(), pace, cancellable, in_order)
         return step
 
     return register
@@ -105,7 +105,7 @@ def run(job_id: int, *, give_way: bool = True) -> None:
 
 def _take_steps(job: Job, give_way: bool) -> None:
     mine = held(job)
-    waiting = Job.objects.filter(state=Job.State.QUEUED).exclude(kind__in=paced("long"))
+    waiting = free_to_run().filter(state=Job.State.QUEUED).exclude(kind__in=paced("long"))
     waiting = waiting.exclude(kind=job.kind, study=job.study_id)
     while requests := mine.values_list("requests", flat=True).first():
         more = STEPS[job.kind](job)

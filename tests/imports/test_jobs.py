@@ -10,7 +10,7 @@ from annotation.imports.codings import CodingsStore
 from annotation.imports.options import Options
 from annotation.imports.reviews import ReviewsStore
 from annotation.imports.starting import import_file, start
-from annotation.jobs import actions, running
+from annotation.jobs import actions, leases, running
 from annotation.models import Import, Job, SkippedRow, Stage, Study
 from annotation.models.imports import Portion, Upload, UploadPart
 from annotation.studies.actions import create_study
@@ -125,3 +125,13 @@ def test_placeholders_are_kept_but_not_queued(manager, study):
         "None.",
     ]
     assert "Not queued, since the text is only a placeholder such as “N/A”: 3." in report.notes
+
+
+def test_a_studys_files_are_imported_in_the_order_that_they_came(manager, outsider):
+    first, second, elsewhere = (
+        import_file(member, "file", [REVIEWS.encode()], Options(), in_background=True).job
+        for member in (manager, manager, outsider)
+    )
+    assert list(leases.take_due()) == [first.pk, elsewhere.pk]
+    running.run(first.pk, give_way=False)
+    assert second.pk in leases.take_due()
