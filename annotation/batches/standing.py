@@ -1,29 +1,34 @@
 """Where each batch stands."""
 
 from collections import Counter, defaultdict
-from dataclasses import asdict
+from typing import NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, QuerySet, Sum
 
 from annotation.models import Batch, Review, Study
 from annotation.studies.progress import Progress
 
 
-def with_progress(study: Study, only: QuerySet[Batch] | None = None) -> list[tuple[Batch, Progress]]:
-    """The study's batches, in the order in which coders get them."""
-    counts: dict[int, dict[str, int]] = defaultdict(dict)
+class Queue(NamedTuple):
+    batches: list[tuple[Batch, Progress]]  # in the order in which coders get them
+    whole: Progress  # with the reviews that are in no batch
+    free_seats: int
+
+
+def queue_of(study: Study, only: QuerySet[Batch] | None = None) -> Queue:
+    """Of all the study's batches, or of some. Each review is read once, since a large study has many."""
     batches = study.batches.all() if only is None else only
-    reviews = Review.objects.filter(batch__in=batches)
-    for batch_id, stage, count in reviews.values_list("batch_id", "stage").annotate(count=Count("*")):
-        counts[batch_id][stage] = count
-    batches = batches.select_related("created_by").order_by("pk")
-    return [(batch, Progress(**counts[batch.pk])) for batch in batches]
-
-
-def in_all(study: Study, batches: list[tuple[Batch, Progress]]) -> Progress:
-    """The whole study's progress, from that of all its batches, whose reviews are not counted again."""
-    loose = study.reviews.filter(batch=None).values_list("stage").annotate(count=Count("*"))
-    return Progress(**sum((Counter(asdict(each)) for _, each in batches), Counter(dict(loose))))
+    counts: dict[int | None, Counter[str]] = defaultdict(Counter)
+    free_seats = 0
+    for reviews in (Review.objects.filter(batch__in=batches), study.reviews.filter(batch=None)):
+        rows = reviews.values_list("batch_id", "stage").annotate(count=Count("*"), seats=Sum("open_seats"))
+        for batch_id, stage, count, seats in rows:
+            counts[batch_id][stage] = count
+            free_seats += seats
+    listed = [
+        (each, Progress(**counts[each.pk])) for each in batches.select_related("created_by").order_by("pk")
+    ]
+    return Queue(listed, Progress(**sum(counts.values(), Counter())), free_seats)
 
 
 def progress_of(batch: Batch) -> Progress:

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.batches import actions, sharing
 from annotation.batches.forms import BatchForm, DrawForm, TeamForm
-from annotation.batches.standing import in_all, progress_of, with_progress
+from annotation.batches.standing import progress_of, queue_of
 from annotation.errors import Refusal
 from annotation.models import Assignment, Member, Role
 from annotation.pages import refusals_on, study_view
@@ -15,9 +15,7 @@ from annotation.studies.progress import progress
 
 @study_view(Role.MANAGER)
 def batches(request: HttpRequest, member: Member) -> HttpResponse:
-    listed = with_progress(member.study)
-    context = {"batches": listed, "whole": in_all(member.study, listed)}
-    return render(request, "batches/list.html", context)
+    return render(request, "batches/list.html", queue_of(member.study)._asdict())
 
 
 @study_view(Role.MANAGER)

@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from django.db.models import Count, OuterRef, Subquery, Sum, Value
+from django.db.models import Count, OuterRef, Subquery, Value
 from django.utils import timezone
 
-from annotation.models import Assignment, Coding, Member, Review, Stage, Study
+from annotation.models import Assignment, Coding, Member, Study
 
 DAYS = 14
 LONGEST_FORECAST = 3650  # days
@@ -37,7 +37,7 @@ class Pace:
         return self.days[-1][0] + timedelta(days=math.ceil(self.remaining / self.per_day))
 
 
-def pace(study: Study) -> Pace:
+def pace(study: Study, free_seats: int) -> Pace:
     days = [timezone.localdate() - timedelta(days=back) for back in reversed(range(DAYS))]
     starts = [timezone.make_aware(datetime.combine(day, time.min)) for day in days]
     people = study.members.filter(kind=Member.Kind.PERSON)
@@ -56,11 +56,9 @@ def pace(study: Study) -> Pace:
     times = practice.values_list(Subquery(made.values("created_at")), flat=True)
     counts.subtract(timezone.localdate(each) for each in times if each)
 
-    queued = Review.objects.filter(batch__in=study.batches.all(), stage__in=[Stage.CODING, Stage.DISPUTED])
     held = Assignment.objects.filter(
         coder__in=people,
         state__in=[Assignment.State.CLAIMED, Assignment.State.RESERVED],
         purpose=Assignment.Purpose.WORK,
     )
-    remaining = queued.aggregate(seats=Sum("open_seats", default=0))["seats"] + held.count()
-    return Pace([(day, counts[day]) for day in days], remaining)
+    return Pace([(day, counts[day]) for day in days], free_seats + held.count())

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.batches import sharing
-from annotation.batches.standing import in_all, with_progress
+from annotation.batches.standing import queue_of
 from annotation.dashboard.coders import coders
 from annotation.dashboard.habits import habits
 from annotation.dashboard.pace import pace
@@ -47,13 +47,13 @@ class ReassignForm(forms.Form):
 @study_view(Role.MANAGER)
 def dashboard(request: HttpRequest, member: Member) -> HttpResponse:
     study = member.study
-    latest, batches = habits.latest(study, {}), with_progress(study)
+    latest, queue = habits.latest(study, {}), queue_of(study)
     context = {
-        "progress": in_all(study, batches),
-        "pace": pace(study),
+        "progress": queue.whole,
+        "pace": pace(study, queue.free_seats),
         "coders": coders(study, latest.value or {}),
         "latest": latest,
-        "batches": batches,
+        "batches": queue.batches,
     }
     return render(request, "dashboard/page.html", context)
 

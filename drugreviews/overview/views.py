@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from annotation.jobs import workers
 from annotation.jobs.actions import retry_failed
 from annotation.models import Assignment, Job, Member, Role
-from annotation.models.jobs import UNFINISHED
+from annotation.models.jobs import STOPPED, UNFINISHED
 from annotation.pages import study_view
 from annotation.studies.progress import progress
 from drugreviews.overview.next_step import next_step
@@ -34,10 +34,11 @@ def overview(request: HttpRequest, member: Member) -> HttpResponse:
         "my_count": mine.exclude(purpose=Assignment.Purpose.TRAINING).count(),
     }
     if member.can_manage:
+        jobs = list(study.jobs.filter(state__in=[*UNFINISHED, *STOPPED]).order_by("pk"))
         context |= {
-            "failed_job": study.jobs.filter(state=Job.State.FAILED).first(),
-            "no_worker": study.jobs.filter(state__in=UNFINISHED).exists() and not workers.alive().exists(),
-            "paused": study.jobs.filter(state=Job.State.CANCELLED, kind="prepare").exists(),
+            "failed_job": next((job for job in jobs if job.state == Job.State.FAILED), None),
+            "no_worker": not workers.alive().exists() and any(job.unfinished for job in jobs),
+            "paused": any(job.state == Job.State.CANCELLED and job.kind == "prepare" for job in jobs),
             "people": study.members.filter(active=True).exclude(kind=Member.Kind.OPERATOR).count(),
             "codings": Assignment.objects.counted().filter(coder__study=study).count(),
             "tally": tally(study),

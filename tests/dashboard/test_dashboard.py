@@ -4,6 +4,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotation.batches.actions import close
+from annotation.batches.standing import queue_of
 from annotation.coding.claims import claim
 from annotation.dashboard.coders import coders
 from annotation.dashboard.habits import habits
@@ -17,12 +18,16 @@ from tests.making import MIXED, add_review, clauses_of, code
 from tests.routing.working import numbered, skip, work
 
 
+def pace_of(study):
+    return pace(study, queue_of(study).free_seats)
+
+
 def test_ten_reviews_with_only_suggestions_are_none_of_ten_done(manager, study, client_of):
     numbered(manager, 10)
     client = client_of(manager)
     assert "0 <small>of 10</small>" in client.get(reverse("dashboard", args=[study.pk])).text
     assert "0 of 10" in client.get(reverse("batches", args=[study.pk])).text
-    assert (pace(study).remaining, pace(study).finish) == (20, None)
+    assert (pace_of(study).remaining, pace_of(study).finish) == (20, None)
 
 
 def test_the_finish_follows_the_pace_since_work_began(manager, study, cai):
@@ -30,7 +35,7 @@ def test_the_finish_follows_the_pace_since_work_began(manager, study, cai):
     work(cai, most=4)
     Coding.objects.update(created_at=timezone.now() - timedelta(days=2))
     work(cai, most=2)
-    found = pace(study)
+    found = pace_of(study)
     assert [count for _, count in found.days[-4:]] == [0, 4, 0, 2]
     assert (found.per_day, found.remaining) == (2, 14)
     assert found.finish == timezone.localdate() + timedelta(days=7)
@@ -59,7 +64,7 @@ def test_training_and_revisions_are_not_progress(manager, study, adjudicator, ca
     code(manager, review, review.codings.first().clauses)
     set_up(manager, training_reviews=1, pass_percent=0, check_percent=0)
     assert len(work(cai)) == 1
-    assert pace(study).days[-1][1] == 2
+    assert pace_of(study).days[-1][1] == 2
     assert {each.member.name: each.states["submitted"] for each in coders(study, habits.work(study, {}))} == {
         "ada": 1,
         "cai": 0,

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 
 from annotation.batches import actions, sharing
 from annotation.batches.forms import BatchForm, DrawForm, TeamForm
-from annotation.batches.standing import progress_of, with_progress
+from annotation.batches.standing import progress_of, queue_of
 from annotation.gold.study_settings import MOST_CODERS
 from annotation.models import Batch, Member, Role
 from annotation.studies.progress import Progress
@@ -67,7 +67,9 @@ def list_batches(request: Request, member: Member, query: Paged) -> Page[BatchIn
     """The batches, in the order in which coders get them."""
 
     def described(page: QuerySet[Batch]) -> list[BatchInfo]:
-        return [filled(BatchInfo, batch, progress=each) for batch, each in with_progress(member.study, page)]
+        return [
+            filled(BatchInfo, batch, progress=each) for batch, each in queue_of(member.study, page).batches
+        ]
 
     return page_of(request, query, member.study.batches.all(), described)
 
