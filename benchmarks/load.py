@@ -48,12 +48,12 @@ def run(data: Path | None) -> Iterator[Figure]:
 def _pages(setup: Default, title: str, usual_queries: dict[str, int]) -> Iterator[Figure]:
     setup.start()
     assert wait_until(setup.answers)
-    for _ in range(2):  # a first visit may set a worker going, whose result links to more pages
-        assert setup.settle()
-        setup.ask(STUDY, "pages()")
     assert setup.settle()
+    for _ in range(3):  # a first visit may set a worker going, whose result links to more pages
+        pages = setup.ask(STUDY, "pages()")
+        assert setup.settle()
     manager, grown = setup.ask(STUDY, "manager()"), []
-    for name, (address, queries) in setup.ask(STUDY, "pages()").items():
+    for name, (address, queries) in pages.items():
         yield _page(f"{title}: {name}", setup.url + address, manager, queries)
         if queries > (usual := usual_queries.setdefault(f"{setup.name} {name}", queries)):
             grown.append(f"{name} ({usual} to {queries})")
