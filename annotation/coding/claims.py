@@ -46,13 +46,13 @@ def _top_up(coder: Member, now: datetime) -> list[Assignment]:
         coder.refresh_from_db(fields=["trained"])  # they may have passed a moment ago
     if coder.in_training and not held and (review_id := rounds.next_in_training(coder)):
         # One at a time, since the feedback on each comes before the next.
-        _hold(coder, review_id, Purpose.TRAINING)
+        routing.hold(coder, review_id, Purpose.TRAINING)
         held.append(review_id)
     if not coder.in_training:
         held += islice(_take_work(coder, place, now), max(MOST_CLAIMS - len(held), 0))
-    mine = coder.assignments.filter(state=State.CLAIMED)
-    mine.update(expires_at=now + CLAIM_LIFE)
-    claims = {each.review_id: each for each in mine.select_related("review__suggestion", "review__batch")}
+    routing.renew(coder, until=now + CLAIM_LIFE)
+    mine = coder.assignments.filter(state=State.CLAIMED).select_related("review__suggestion", "review__batch")
+    claims = {each.review_id: each for each in mine}
     return [claims[review_id] for review_id in held if review_id in claims]
 
 
@@ -75,26 +75,17 @@ def _take_work(coder: Member, place: routing.Place, now: datetime) -> Iterator[i
         if due_for_renewal:
             coder.assignments.filter(state=State.RESERVED).update(expires_at=now + RESERVATION_LIFE)
         yield from _take_check(coder, review_id)
-        _hold(coder, review_id, Purpose.WORK)
+        routing.hold(coder, review_id, Purpose.WORK)
         yield review_id
     while free := routing.next_free(coder, place):
         review_id, place = free
         yield from _take_check(coder, review_id)
-        routing.take_seat(review_id)
-        _hold(coder, review_id, Purpose.WORK)
+        routing.take_seat(coder, review_id)
+        routing.hold(coder, review_id, Purpose.WORK)
         yield review_id
 
 
 def _take_check(coder: Member, before_id: int) -> Iterator[int]:
     if review_id := rounds.next_check(coder, before_id):
-        _hold(coder, review_id, Purpose.CHECK)
+        routing.hold(coder, review_id, Purpose.CHECK)
         yield review_id
-
-
-def _hold(coder: Member, review_id: int, purpose: Assignment.Purpose) -> None:
-    Assignment.objects.bulk_create(
-        [Assignment(review_id=review_id, coder=coder, purpose=purpose, state=State.CLAIMED)],
-        update_conflicts=True,
-        unique_fields=["review", "coder"],
-        update_fields=["state"],
-    )

@@ -1,6 +1,6 @@
-"""Finding a coder's next review.
+"""Finding and holding a coder's next review.
 
-These look-ups follow every submission. They are SQL because Django takes longer to build them than
+These queries follow every submission. They are SQL because Django takes longer to build them than
 the database takes to answer.
 """
 
@@ -38,6 +38,14 @@ NEXT_FREE = """
     ORDER BY batch_id, "key" LIMIT 1
 """
 TAKE_SEAT = "UPDATE annotation_review SET open_seats = open_seats - 1 WHERE id = %(review)s"
+HOLD = """
+    INSERT INTO annotation_assignment (review_id, coder_id, purpose, state, skip_reason)
+    VALUES (%(review)s, %(coder)s, %(purpose)s, 'claimed', '')
+    ON CONFLICT (review_id, coder_id) DO UPDATE SET state = 'claimed'
+"""
+RENEW = """
+    UPDATE annotation_assignment SET expires_at = %(until)s WHERE coder_id = %(coder)s AND state = 'claimed'
+"""
 HELD = """
     SELECT review_id, purpose, batch_id, "key"
     FROM annotation_assignment held JOIN annotation_review review ON review.id = review_id
@@ -74,7 +82,7 @@ def held_by(coder: Member) -> tuple[list[int], Place]:
     Searching on saves a coder who is far ahead from passing all their own work again. About one
     search in sixteen starts at the front, to pick up seats that have come free behind them.
     """
-    rows = _rows(HELD, coder)
+    rows = _run(HELD, coder)
     work = [Place(batch, key) for _, purpose, batch, key in rows if purpose == "work" and batch]
     place = max(work, default=FRONT)
     return [row[0] for row in rows], FRONT if place.key.endswith("0") else place
@@ -83,7 +91,7 @@ def held_by(coder: Member) -> tuple[list[int], Place]:
 def next_free(coder: Member, after: Place) -> tuple[int, Place] | None:
     """Locks the next review with a seat for this coder, going round to the front if there is none after."""
     sql = _locking(NEXT_FREE, "review")
-    for review_id, batch_id, key in _rows(sql, coder, batch=after.batch_id, key=after.key):
+    for review_id, batch_id, key in _run(sql, coder, batch=after.batch_id, key=after.key):
         return review_id, Place(batch_id, key)
     return None if after == FRONT else next_free(coder, FRONT)
 
@@ -91,18 +99,25 @@ def next_free(coder: Member, after: Place) -> tuple[int, Place] | None:
 def next_reserved(coder: Member, before: datetime) -> tuple[int, bool] | None:
     """Locks the first review that is kept for this coder, and says whether it would lapse `before` then."""
     sql = _locking(NEXT_RESERVED, "review, kept")
-    rows = _rows(sql, coder, before=connection.ops.adapt_datetimefield_value(before))
+    rows = _run(sql, coder, before=connection.ops.adapt_datetimefield_value(before))
     return rows[0] if rows else None
 
 
 def others_have_lapsed(coder: Member, now: datetime) -> bool:
-    return bool(_rows(LAPSED, coder, now=connection.ops.adapt_datetimefield_value(now)))
+    return bool(_run(LAPSED, coder, now=connection.ops.adapt_datetimefield_value(now)))
 
 
-def take_seat(review_id: int) -> None:
+def take_seat(coder: Member, review_id: int) -> None:
     """Of a review that `next_free` has locked."""
-    with connection.cursor() as cursor:
-        cursor.execute(TAKE_SEAT, {"review": review_id})
+    _run(TAKE_SEAT, coder, review=review_id)
+
+
+def hold(coder: Member, review_id: int, purpose: Assignment.Purpose) -> None:
+    _run(HOLD, coder, review=review_id, purpose=purpose.value)
+
+
+def renew(coder: Member, until: datetime) -> None:
+    _run(RENEW, coder, until=connection.ops.adapt_datetimefield_value(until))
 
 
 def _locking(sql: str, tables: str) -> str:
@@ -110,7 +125,7 @@ def _locking(sql: str, tables: str) -> str:
     return f"{sql} FOR NO KEY UPDATE OF {tables} SKIP LOCKED" if connection.vendor == "postgresql" else sql
 
 
-def _rows(sql: str, coder: Member, **values: Any) -> list[Any]:
+def _run(sql: str, coder: Member, **values: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(sql, {"coder": coder.pk, "study": coder.study_id, **values})
-        return cursor.fetchall()
+        return cursor.fetchall() if cursor.description else []

@@ -16,6 +16,7 @@ from annotation.models import Assignment, Coding, Dispute, Exposure, Gold, Polic
 from annotation.signals import gold_changed
 
 SETTLED_FIELDS = ("stage", "open_seats", "completed_at", "gold_stale")
+NEWEST_GOLD = Subquery(Gold.objects.filter(review=OuterRef("pk")).order_by("-pk").values("pk")[:1])
 
 
 @dataclass
@@ -176,7 +177,6 @@ def _save(reviews: Sequence[Review], before: dict[int, dict[str, Any]]) -> list[
     for items, review_ids in alike.items():
         values = dict(items)
         if "gold" in values:
-            newest = Gold.objects.filter(review=OuterRef("pk")).order_by("-pk").values("pk")[:1]
-            values["gold"] = Subquery(newest) if values["gold"] else None
+            values["gold"] = NEWEST_GOLD if values["gold"] else None
         Review.objects.filter(pk__in=review_ids).update(**values)
     return changed

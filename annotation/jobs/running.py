@@ -52,9 +52,11 @@ def step_of(
 def enqueue(kind: str, study: Study, **params: Any) -> Job:
     """Asks for a job, in the caller's transaction. An unfinished or stopped one takes the new work on."""
     same = Job.objects.filter(study=study, kind=kind, params=params, state__in=[*UNFINISHED, *STOPPED])
-    resume(same)
-    if same.update(requests=F("requests") + 1) and (job := same.first()):
-        return job
+    if job := same.first():
+        if job.state in STOPPED and resume(same):
+            job.refresh_from_db()
+        if same.update(requests=F("requests") + 1):  # or else it has just ended
+            return job
     return Job.objects.create(study=study, kind=kind, params=params)
 
 
