@@ -43,12 +43,13 @@ def run(data: Path | None) -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         write_largest(folder / "largest.csv", data)
+        # First, since a command's peak memory is at least that of the process which started it.
+        with new_site(folder / "commands") as site:
+            yield from _commands(site, folder)
         with new_site(folder / "pages") as site:
             yield from _pages(site, folder)
         with new_site(folder / "job") as site:
             yield from _job(site, folder)
-        with new_site(folder / "commands") as site:
-            yield from _commands(site, folder)
 
 
 @contextmanager

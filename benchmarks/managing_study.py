@@ -17,6 +17,7 @@ from annotation.chunks import chunks
 from annotation.coding.claims import claim
 from annotation.coding.recording import record
 from annotation.coding.waiting import why_empty
+from annotation.jobs.running import finish
 from annotation.models import Batch, Member, Suggestion
 from benchmarks import coding_study
 
@@ -79,6 +80,8 @@ def _pages(manager: Member, coder: Member) -> None:
     _time("reviews, by stage", partial(load, "reviews", stage="disputed"))
     _time("reviews, by batch", partial(load, "reviews", batch=study.batches.get().pk))
     _time("reviews, by coder", partial(load, "reviews", coder=coder.pk))
+    _time("reviews, searched before a worker has indexed them", partial(load, "reviews", q="mouth 17"))
+    finish(study.jobs.filter(kind="index"))
     _time("reviews, searched", partial(load, "reviews", q="mouth 17"))
 
 
