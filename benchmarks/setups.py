@@ -165,6 +165,7 @@ class Shared(Default):
         self.environment |= {
             "DATABASE_URL": f"postgres://postgres@127.0.0.1:{database_port}/postgres",
             "CELERY_BROKER_URL": f"redis://127.0.0.1:{self.broker_port}/0",
+            "DRUGREVIEWS_WEB_PROCESSES": "4",  # as docs/deploying.md and compose.yaml have it
         }
         super().prepare()
 
