@@ -3,11 +3,10 @@
 from django.db import connection, transaction
 from django.db.models import QuerySet
 
-from annotation.coding.turns import take_turn
+from annotation.coding.turns import hold_imports, take_turn
 from annotation.erasure.purging import purge
 from annotation.errors import Conflict, Refusal
 from annotation.gold.settling import lock
-from annotation.imports.storing import hold_imports
 from annotation.models import Erasure, Member, Review, Role, Study
 from annotation.releases import revising
 from annotation.signals import reviews_erased

@@ -13,6 +13,7 @@ from django.db import connection, models, transaction
 from django.utils import timezone
 
 from annotation.coding.claims import CLAIM_LIFE
+from annotation.coding.turns import hold_imports
 from annotation.files.reviews import Record
 from annotation.imports import reports
 from annotation.imports.planning import Planned
@@ -92,11 +93,6 @@ class Store(ABC):
             _insert(missing.values())
             reviews_added.send(Study, study=self.study)
         return set(missing)
-
-
-def hold_imports(study: Study) -> None:
-    """Imports and erasures take turns on this row. The study's own would keep every coder waiting too."""
-    study.scheme_versions.select_for_update(no_key=True).filter(number=1).exists()
 
 
 def pieces_next() -> int:

@@ -14,7 +14,7 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.dispatch import receiver
 
-from annotation.imports.storing import hold_imports
+from annotation.coding.turns import hold_imports
 from annotation.jobs.running import enqueue, step_of
 from annotation.models import Job, Review, SearchBlock, Study
 from annotation.signals import reviews_erased
