@@ -29,7 +29,3 @@ def queue_of(study: Study, only: QuerySet[Batch] | None = None) -> Queue:
         (each, Progress(**counts[each.pk])) for each in batches.select_related("created_by").order_by("pk")
     ]
     return Queue(listed, Progress(**sum(counts.values(), Counter())), free_seats)
-
-
-def progress_of(batch: Batch) -> Progress:
-    return Progress(**dict(batch.reviews.values_list("stage").annotate(count=Count("*"))))

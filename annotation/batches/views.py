@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.batches import actions, sharing
 from annotation.batches.forms import BatchForm, DrawForm, TeamForm
-from annotation.batches.standing import progress_of, queue_of
+from annotation.batches.standing import queue_of
 from annotation.errors import Refusal
 from annotation.models import Assignment, Member, Role
 from annotation.pages import refusals_on, study_view
@@ -61,7 +61,7 @@ def batch(request: HttpRequest, member: Member, batch_id: int) -> HttpResponse:
     kept = [row for row in counts.order_by("coder__name") if row["review__batch"] == batch.pk]
     context = {
         "batch": batch,
-        "progress": progress_of(batch),
+        "progress": progress(batch),
         "form": form,
         "kept": kept,
         "team_form": TeamForm(study, initial={"team": [row["coder"] for row in kept]}),

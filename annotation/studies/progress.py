@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count
 
-from annotation.models import Study
+from annotation.models import Batch, Study
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,5 @@ class Progress:
         return self.pool + self.queued + self.skipped
 
 
-def progress(study: Study) -> Progress:
-    counts = study.reviews.values_list("stage").annotate(count=Count("*"))
-    return Progress(**dict(counts))
+def progress(of: Study | Batch) -> Progress:
+    return Progress(**dict(of.reviews.values_list("stage").annotate(count=Count("*"))))

@@ -10,10 +10,10 @@ from rest_framework.request import Request
 
 from annotation.batches import actions, sharing
 from annotation.batches.forms import BatchForm, DrawForm, TeamForm
-from annotation.batches.standing import progress_of, queue_of
+from annotation.batches.standing import queue_of
 from annotation.gold.study_settings import MOST_CODERS
 from annotation.models import Batch, Member, Role
-from annotation.studies.progress import Progress
+from annotation.studies.progress import Progress, progress
 from drugreviews.api.errors import cleaned
 from drugreviews.api.operations import operation
 from drugreviews.api.paging import Page, Paged, page_of
@@ -115,4 +115,4 @@ def _found(member: Member, batch_id: int) -> Batch:
 
 
 def _described(batch: Batch) -> BatchInfo:
-    return filled(BatchInfo, batch, progress=progress_of(batch))
+    return filled(BatchInfo, batch, progress=progress(batch))
