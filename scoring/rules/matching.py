@@ -12,11 +12,15 @@ from scoring.rules.notation import ANY, NUMBER, PARTS_OF_SPEECH, bare, expand, i
 Kind = TypeVar("Kind", bound=Worded)
 
 
-def applies(when: Sequence[str], drug: str, condition: str) -> bool:
+def fitting(names: Iterable[str], drug: str, condition: str) -> list[str]:
     """A name must begin a word: "depress" fits "Manic depression", but "other" not "Chemotherapy"."""
     about = f"{drug}\n{condition}".lower()
-    held = (name for name in map(str.lower, when) if name in about)
-    return not when or any(re.search(rf"(?<![a-z]){re.escape(name)}", about) for name in held)
+    held = (name for name in map(str.lower, names) if name in about)
+    return [name for name in held if re.search(rf"(?<![a-z]){re.escape(name)}", about)]
+
+
+def applies(when: Sequence[str], drug: str, condition: str) -> bool:
+    return not when or bool(fitting(when, drug, condition))
 
 
 class Matcher(Generic[Kind]):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 
 from scoring.rules.lexicon import Group
-from scoring.rules.matching import applies
+from scoring.rules.matching import fitting
 from scoring.rules.memo import Memo
 from scoring.rules.ruleset import RuleSet
 from scoring.rules.vocabulary import Vocabulary
@@ -41,8 +41,7 @@ class Situations:
         return self._general == other._general and self._lexicons == other._lexicons[: len(self._lexicons)]
 
     def _meet(self, drug: str, condition: str) -> tuple[int, ...]:
-        about = f"{drug}\n{condition}".lower()
-        names = (name for name in self._places if name in about and applies([name], drug, condition))
+        names = fitting(self._places, drug, condition)
         return tuple(sorted({place for name in names for place in self._places[name]}))
 
     def _new_layer(self, places: tuple[int, ...]) -> Vocabulary:
